@@ -1,0 +1,212 @@
+"""The typed contents of params.yaml: shared defaults, and what each corpus overrides."""
+
+import datetime
+import difflib
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from sensicorpus.errors import SensicorpusError, listing
+
+Share = Annotated[float, Field(gt=0, lt=0.5)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_spelling(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        values = {}
+        for key, value in given.items():
+            if key not in cls.model_fields:
+                close = difflib.get_close_matches(str(key).lower(), cls.model_fields, 1)
+                hint = f"Did you mean '{close[0]}'?" if close else f"The keys are: {listing(cls.model_fields, 40)}."
+                raise ValueError(f"unknown key '{key}'. {hint}")
+            kind = cls.model_fields[key].annotation
+            if isinstance(value, bool) and kind in (int, float):
+                raise ValueError(f"'{key}' takes a number, not {str(value).lower()}")
+            values[key] = value.lower() if isinstance(value, str) and _is_choice(kind) else value
+        return values
+
+
+def _is_choice(kind: Any) -> bool:
+    return any(get_origin(option) is Literal for option in (kind, *get_args(kind)))
+
+
+class Download(Section):
+    mirror: str | None = None
+    allow_missing: bool = False
+    sha256: dict[str, Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]] = {}
+
+
+class Extract(Section):
+    pdf_engine: Literal["pdfium", "pdfminer"] = "pdfium"
+    ocr: bool = True
+    timeout_seconds: PositiveFloat = 120
+    memory_mb: PositiveInt = 2048
+    max_file_mb: PositiveInt = 500
+    max_pages: PositiveInt = 5000
+
+
+class Segment(Section):
+    mask: bool = True
+
+
+class Filter(Section):
+    min_words: PositiveInt = 5
+    max_words: PositiveInt = 200
+    keep_repeats: bool = False
+
+    @model_validator(mode="after")
+    def _check_range(self) -> "Filter":
+        if self.min_words > self.max_words:
+            raise ValueError("min_words is above max_words")
+        return self
+
+
+class Parse(Section):
+    model: str = "compact"
+    embeddings: Path | None = None
+
+
+class Silver(Section):
+    conflicts: Literal["exclude", "majority", "any"] = "exclude"
+    exclusive: bool = False
+
+
+class Split(Section):
+    by: Literal["group", "sentence"] = "group"
+    dev: Share = 0.1
+    test: Share = 0.1
+
+
+class Golden(Section):
+    rule: Literal["majority", "unanimous", "any"] = "majority"
+    min_votes: PositiveInt = 2
+
+
+class Export(Section):
+    title: str | None = None
+    description: str | None = None
+    authors: list[str] = []
+    licence: str | None = None
+    labelled_by: str | None = None
+    url: str | None = None
+    date: datetime.date | None = None
+    republish: bool = True
+
+
+class Publish(Section):
+    server: str = "https://dataverse.harvard.edu"
+    collection: str | None = None
+    contact: str | None = None
+
+
+class Shared(Section):
+    """What may stand at the top of params.yaml, and again in any corpus."""
+
+    preset: Literal["thesis"] | None = None
+    seed: int = Field(0, ge=0)
+    workers: PositiveInt | None = None
+    scheduler: str | None = None
+    download: Download = Download()
+    extract: Extract = Extract()
+    segment: Segment = Segment()
+    filter: Filter = Filter()
+    parse: Parse = Parse()
+    silver: Silver = Silver()
+    split: Split = Split()
+    golden: Golden = Golden()
+    export: Export = Export()
+    publish: Publish = Publish()
+
+
+class Params(Shared):
+    """Everything that one corpus is built with."""
+
+    source: Literal["folder", "sample", "monsanto", "enron", "privacy-incidents", "released"]
+    documents: Path | None = None
+    labels: Path | None = None
+    types: list[str] | None = None
+    topics: list[Annotated[int, Field(ge=200, le=207)]] = Field([201, 202, 203, 204], min_length=1)
+    keep_unjudged: bool = False
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> "Params":
+        if self.source == "folder" and not (self.documents and self.labels):
+            raise ValueError("a folder source needs both 'documents' and 'labels'")
+        if self.filter.keep_repeats and self.split.by == "group":
+            raise ValueError("filter.keep_repeats puts one text in several splits, so it needs split.by: sentence")
+        return self
+
+
+class _File(Shared):
+    build: list[str]
+    corpora: dict[str, dict[str, Any]]
+
+
+SOURCE_DEFAULTS: dict[str, dict[str, Any]] = {
+    "monsanto": {
+        "extract": {"pdf_engine": "pdfminer"},
+        "parse": {"model": "benepar_en3"},
+        "silver": {"exclusive": True},
+    },
+    "enron": {"parse": {"model": "benepar_en3"}},
+}
+THESIS_PRESET: dict[str, Any] = {
+    "extract": {"ocr": False, "pdf_engine": "pdfminer"},
+    "segment": {"mask": False},
+    "filter": {"keep_repeats": True},
+    "silver": {"conflicts": "majority"},
+    "split": {"by": "sentence"},
+}
+
+
+def read_params(path: Path) -> dict[str, Params]:
+    try:
+        return resolve(YAML(typ="safe").load(path.read_bytes()))
+    except YAMLError as error:
+        raise SensicorpusError(f"{path.name} is not valid YAML: {error}") from error
+
+
+def resolve(content: Any) -> dict[str, Params]:
+    """Each corpus's params. Later layers win: the shared defaults, the source's, the preset's, the corpus's own."""
+    file = _validate(_File, content, ())
+    if unknown := [name for name in file.build if name not in file.corpora]:
+        raise SensicorpusError(f"params.yaml: build: lists {listing(unknown)}, but corpora: has {listing(file.corpora)}.")
+    shared = file.model_dump(exclude={"build", "corpora"})
+    resolved = {}
+    for name, own in file.corpora.items():
+        if not re.fullmatch(r"\w[\w-]*", name):
+            raise SensicorpusError(f"'{name}' cannot name a corpus: use letters, digits, '-' and '_'.")
+        source = SOURCE_DEFAULTS.get(str(own.get("source")).lower(), {})
+        preset = THESIS_PRESET if own.get("preset", file.preset) else {}
+        resolved[name] = _validate(Params, _merge(shared, source, preset, own), ("corpora", name))
+    return resolved
+
+
+def _merge(*layers: dict[str, Any]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            is_section = isinstance(merged.get(key), dict) and isinstance(value, dict | None)
+            merged[key] = merged[key] | (value or {}) if is_section else value
+    return merged
+
+
+def _validate(model: Any, content: Any, where: tuple[str, ...]) -> Any:
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        lines = []
+        for problem in error.errors():
+            place = ".".join(map(str, (*where, *problem["loc"]))) or "top level"
+            given = "" if isinstance(problem["input"], dict | None) else f" (got {problem['input']!r})"
+            lines.append(f"params.yaml: {place}: {problem['msg'].removeprefix('Value error, ')}{given}")
+        raise SensicorpusError("\n".join(lines)) from None

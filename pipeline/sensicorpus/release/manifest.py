@@ -1,0 +1,67 @@
+"""A release folder, seen through its manifest."""
+
+import json
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from sensicorpus.errors import SensicorpusError, listing
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+SPLITS = ("train", "dev", "test")
+
+
+def set_path(type: str, labels: str, split: str, ending: str = "parquet") -> str:
+    return f"{type}/{labels}/{split}.{ending}"
+
+
+class Release:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        try:
+            self.manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
+            newer = self.manifest["format_version"] > FORMAT_VERSION
+        except (ValueError, KeyError, TypeError) as error:
+            raise SensicorpusError(f"{folder / MANIFEST} is not the manifest of a sensicorpus release.") from error
+        if newer:
+            raise SensicorpusError(
+                f"This release has format version {self.manifest['format_version']}, and this sensicorpus reads up to "
+                f"{FORMAT_VERSION}. Upgrade sensicorpus."
+            )
+        for name in self.manifest["files"]:
+            if not stays_inside(name):
+                raise SensicorpusError(f"{folder / MANIFEST} names a file outside the release: {name}")
+
+    def split_file(self, type: str, labels: str, split: str) -> str:
+        """The name of a split's Parquet file. Letter case does not matter, and a wrong name lists the right ones."""
+        sets = self.manifest["sets"]
+        for key, wanted in (("type", type), ("labels", labels), ("split", split)):
+            choices = dict.fromkeys(entry[key] for entry in sets)
+            sets = [entry for entry in sets if entry[key].casefold() == str(wanted).casefold()]
+            if not sets:
+                raise SensicorpusError(f"No {key} '{wanted}' here. Choose from: {listing(choices)}.")
+        return set_path(sets[0]["type"], sets[0]["labels"], sets[0]["split"])
+
+    def file(self, name: str) -> Path:
+        if name not in self.manifest["files"] or not (self.folder / name).is_file():
+            raise SensicorpusError(f"{self.folder / name} is missing from the release.")
+        return self.folder / name
+
+    def altered_files(self) -> list[str]:
+        """Files that were changed, removed or added since the release was written."""
+        from sensicorpus.files import file_hash
+
+        expected = {name: entry["sha256"] for name, entry in self.manifest["files"].items()}
+        found = {name: file_hash(self.folder / name) for name in file_names(self.folder) if name != MANIFEST}
+        return sorted(name for name in expected.keys() | found.keys() if expected.get(name) != found.get(name))
+
+
+def file_names(folder: Path) -> list[str]:
+    """The files of a release, without the hidden ones that file managers leave behind."""
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*") if path.is_file())
+
+
+def stays_inside(name: str) -> bool:
+    """Whether a path from an archive, a server or a manifest stays in the folder that it is joined to."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    return not path.is_absolute() and ".." not in path.parts and name[1:3] not in (":/", ":\\")

@@ -1,0 +1,101 @@
+"""Read a table as people save it: CSV with any common separator, TSV or xlsx, with or without a title above it."""
+
+import csv
+import datetime
+import io
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sensicorpus.errors import SensicorpusError, listing
+
+MAX_MEGABYTES = 200
+_YES = {"1", "1.0", "1.00", "1,0", "1,00", "y", "yes", "true", "t", "x", "✓", "✔"}
+_NO = {"0", "0.0", "0.00", "0,0", "0,00", "n", "no", "false", "f"}
+_BLANK = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+
+Line = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    columns: dict[str, str]  # from `key(name)` to the name as it is written
+    rows: list[tuple[int, dict[str, str]]]  # the line number, and the cells by key
+
+    def error(self, line: int, problem: str) -> SensicorpusError:
+        return SensicorpusError(f"{self.path.name}, line {line}: {problem}")
+
+
+def key(name: str) -> str:
+    """A column's name, whatever its letter case and spacing."""
+    return "_".join(name.casefold().replace("-", " ").replace("_", " ").split())
+
+
+def yes_or_no(cell: str) -> int | None:
+    """1, 0, or None for a blank. Anything else is a ValueError."""
+    answer = cell.strip().casefold()
+    if answer in _BLANK:
+        return None
+    if answer not in _YES and answer not in _NO:
+        raise ValueError(f"'{cell}' is neither yes nor no")
+    return int(answer in _YES)
+
+
+def read_sheet(path: Path, required: Collection[str] = ()) -> Sheet:
+    """The rows under the first line that has every `required` column and at least two columns."""
+    if not path.is_file():
+        raise SensicorpusError(f"{path} does not exist.")
+    if path.stat().st_size > MAX_MEGABYTES << 20:
+        raise SensicorpusError(f"{path.name} is larger than {MAX_MEGABYTES} MB, the limit for a spreadsheet.")
+    try:
+        for lines in _worksheets(path) if zipfile.is_zipfile(path) else _delimited(path):
+            for number, cells in lines:
+                names = {key(cell) for cell in cells if cell}
+                if len(names) > 1 and names.issuperset(required):
+                    return _sheet(path, cells, number, lines)
+    except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError) as error:
+        raise SensicorpusError(f"{path.name} cannot be read as CSV, TSV or xlsx: {error}") from error
+    wanted = f" with {listing(repr(name) for name in required)} and" if required else " with"
+    raise SensicorpusError(f"{path.name} has no header row{wanted} at least two columns. Is it CSV, TSV or xlsx?")
+
+
+def _sheet(path: Path, header: list[str], header_line: int, lines: Iterator[Line]) -> Sheet:
+    keys = [key(name) for name in header]
+    sheet = Sheet(path, {name: cell for name, cell in zip(keys, header, strict=True) if name}, [])
+    if repeated := {name for name in keys if name and keys.count(name) > 1}:
+        raise sheet.error(header_line, f"the header has {listing(sorted(repeated))} more than once.")
+    for number, cells in lines:
+        if any(cells[len(header) :]):
+            raise sheet.error(number, f"it has {len(cells)} cells, but the header has {len(header)}.")
+        if any(cells) and cells != header:
+            row = dict(zip(keys, cells + [""] * len(keys), strict=False))
+            sheet.rows.append((number, {name: row[name] for name in sheet.columns}))
+    return sheet
+
+
+def _delimited(path: Path) -> Iterator[Iterator[Line]]:
+    """The file as each separator would read it. Only the right one gives the header."""
+    from charset_normalizer import from_path
+
+    text = str(from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best() or "")
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        yield ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+
+
+def _worksheets(path: Path) -> Iterator[Iterator[Line]]:
+    from openpyxl import load_workbook
+
+    for worksheet in load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True).worksheets:
+        rows = worksheet.iter_rows(values_only=True)
+        yield ((number, [_cell_text(value) for value in row]) for number, row in enumerate(rows, 1))
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).strip()

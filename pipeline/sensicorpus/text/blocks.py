@@ -1,0 +1,88 @@
+"""Tell a hard wrap from a real line break, so that greetings, headings and list items stand alone."""
+
+import re
+from collections.abc import Iterator
+
+from sensicorpus.text.lexicon import LINKING_WORDS
+from sensicorpus.text.spans import Span
+
+_LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
+_BULLET = r"[-*•·▪■●○◦‣–—§?o\uf000-\uf8ff]\s|[•▪●◦‣]"
+_ENUMERATOR = r"\(?(?:\d{1,2}(?:\.\d{1,2}){0,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})(?:\.\)?|\))\s"
+_LIST_ITEM = re.compile(f"(?P<bullet>{_BULLET})|{_ENUMERATOR}")
+_GREETING = re.compile(
+    r"(?:(?i:dear|hi|hello|hey|good (?:morning|afternoon|evening))\b(?: [A-Z&a][\w.'-]*,?){0,5}"
+    r"|[A-Z][\w.'-]*(?:(?:,| and| &| ?/) ?[A-Z][\w.'-]*){0,3}"
+    r"|(?i:(?:many )?thanks(?: again)?|thank you|(?:best|kind|warm) \w+|to whom it may concern)) ?[,:;-]{1,2}"
+)
+_CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
+_NARROWEST_WRAP = 45
+_WIDEST_WRAP = 160
+_FULL_SHARE = 0.78
+_WRAPPED_SUBJECT = 60
+
+
+def find_blocks(text: str, start: int, end: int, is_subject: bool = False) -> Iterator[Span]:
+    """The stretches between `start` and `end` that no sentence crosses. `is_subject`: a mail's subject comes first."""
+    matches = list(_LINE.finditer(text, start, end))
+    if not matches:
+        return
+    lines = [match[0] for match in matches]
+    block_start, first = matches[0].start(), 0
+    for index in range(1, len(lines)):
+        gap = text[matches[index - 1].end() : matches[index].start()]
+        if is_subject and first == 0:
+            wraps = _subject_wraps(lines[index - 1], lines[index], gap)
+        else:
+            wraps = _wraps(lines, index, first, gap)
+        if not wraps:
+            yield Span(block_start, matches[index - 1].end())
+            block_start, first = matches[index].start(), index
+    yield Span(block_start, matches[-1].end())
+
+
+def _subject_wraps(line: str, following: str, gap: str) -> bool:
+    is_full = _WRAPPED_SUBJECT <= len(line) + len(following.split(None, 1)[0]) and len(line) <= 78
+    is_body = _GREETING.fullmatch(following[:80]) or (following[0].isupper() and len(following) > _WRAPPED_SUBJECT)
+    return gap.count("\n") == 1 and is_full and not is_body
+
+
+def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
+    """Whether line `index` carries on the line before it, in a block that began at line `first`."""
+    line, following = lines[index - 1], lines[index]
+    if index - 1 == first and len(line) < 50 and _GREETING.fullmatch(line):
+        return False
+    is_closed = bool(_CLOSED.search(line[-4:]))
+    dangles = line.rsplit(None, 1)[-1] in LINKING_WORDS
+    is_lower = following[0].islower()
+    is_full = _is_full(lines, index)
+    if item := _LIST_ITEM.match(following):
+        in_list = is_closed or _LIST_ITEM.match(lines[first]) or line.endswith((";", "; and", "; or"))
+        is_initial = following[0].isupper() and following[1] == "." and not line.endswith(":")
+        if not (is_full and is_initial and not is_closed) and (in_list or not (is_full or dangles)):
+            return False
+        if item["bullet"] and following[0] not in "-–—§":
+            return False
+    if "\f" in gap:
+        return not is_closed and (is_lower or dangles or is_full)
+    if gap.count("\n") > 1:
+        return (
+            not is_closed and gap.count("\n") < 5 and (len(line) > 30 or dangles) and (is_lower or dangles and is_full)
+        )
+    if is_full or dangles or (line[-1] == "," and (len(line) > 30 or index - 1 > first)):
+        return True
+    if is_lower:
+        return not is_closed and (len(line) > 25 or index - 1 > first or " " in following[:20] and " " in line)
+    # Mail that was wrapped twice has a word or two left over after each full line.
+    is_leftover = index - 1 > first and len(line) < 20 and len(following) > 55 and len(lines[index - 2]) > 55
+    return is_leftover and not is_closed
+
+
+def _is_full(lines: list[str], index: int) -> bool:
+    """Whether the line before `index` had no room for the next word, by the width of the lines around it."""
+    line = lines[index - 1]
+    reach = len(line) + 1 + len(lines[index].split(None, 1)[0])
+    if reach < _NARROWEST_WRAP or len(line) > _WIDEST_WRAP:
+        return False
+    width = max(map(len, lines[max(0, index - 3) : index + 2]))
+    return width <= _WIDEST_WRAP and reach >= _FULL_SHARE * max(width, 66) or 68 <= reach and len(line) <= 80

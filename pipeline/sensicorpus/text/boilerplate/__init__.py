@@ -1,0 +1,30 @@
+"""Find what is not the document's own prose, and name why."""
+
+from sensicorpus.text.boilerplate import banners, headers, noise, notices, signatures, stamps
+from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.spans import Span
+
+# A rule sees only what the rules before it have left.
+_RULES = (
+    stamps.claim_line_numbers,
+    stamps.claim_stamps,
+    banners.claim_banners,
+    headers.claim_headers,
+    banners.claim_attributions,
+    stamps.claim_running_heads,
+    notices.claim_attachments,
+    notices.claim_notices,
+    signatures.claim_signatures,
+    noise.claim_noise,
+    noise.claim_tables,
+    stamps.claim_redactions,
+    noise.claim_links,
+)
+
+
+def find_boilerplate(text: str) -> list[Span]:
+    """Spans in order and without overlap, each with its reason. Of a subject line, only the label is one."""
+    lines = Lines(text)
+    for rule in _RULES:
+        rule(lines)
+    return lines.spans()

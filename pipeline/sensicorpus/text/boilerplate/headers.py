@@ -1,0 +1,193 @@
+"""Mail headers, at the top of a message or inside its body: Internet, Outlook and Lotus Notes."""
+
+import re
+
+from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.reasons import SUBJECT_LABEL
+from sensicorpus.text.lexicon import FUNCTION_WORDS
+
+# Each with the ways in which OCR misreads it, and its name in a few other mail programs' languages.
+_FIELDS = {
+    "sender": r"f ?r[oa0](?:m|rn|in)|von|de",
+    "to": r"t[o0]|an|para|à|pour",
+    "copy": r"b?c[ce]|copy to|copies to|kopie",
+    "date": r"s[ec]nt|date|gesendet|enviado(?: el)?|envoyé",
+    "subject": r"su ?b ?[jil]?[ec]ct|subj|betreff|asunto|objet",
+    "memo": r"re|for|when|where|location|start|end",
+    "other": r"sent by|reply[- ]to|sender|importance|priority|sensitivity|attachments?|attach|categories|recurrence"
+    r"|(?:required|optional) attendees|message-id|in-reply-to|references|received|return-path|delivered-to|organization"
+    r"|mime-version|user-agent|thread-\w{1,10}|(?:x|content|list|resent|dkim)-[\w-]{1,40}|(?:follow up )?flag(?: status)?",
+}
+_FIELD = re.compile(
+    r"(?:=09|[*•.'‘|] ?){0,3}(?:"
+    + "|".join(f"(?P<{kind}>{names})" for kind, names in _FIELDS.items())
+    + r")\*?\s{0,9}:\*?",
+    re.IGNORECASE,
+)
+_DAMAGED_FIELD = re.compile(
+    r"[•.'‘| ]{0,3}(?:(?P<sender>From)|(?P<to>To)|(?P<copy>Cc)|(?P<date>Sent|Date)|(?P<subject>Sub[ji]ect)"
+    r"|(?P<other>Attachments?|Importance|Please respond to))(?:[;.,•'-]|\s|$)"
+)
+_SUBJECT_PREFIXES = re.compile(r"(?:\s|=09|=20|(?:re|fwd?|aw|wg|tr)(?:\[\d\])? ?:){0,60}", re.IGNORECASE)
+_FIELD_WITHIN = re.compile(r"(?<=[\s9])(?:(?P<to>To)|(?P<copy>[Cc]c)|(?P<subject>Subject)|(?P<date>Sent)):")
+_DATE = (
+    r"(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d{4}-\d\d-\d\d|[A-Z][a-z]{2,8}\.? \d\d?, ?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
+)
+_TIME = r"\d\d?[:.]\d\d(?::\d\d)?(?: ?[AaPp][Mm]?)?(?: [A-Z]{2,4})?"
+_SENT_AT = re.compile(
+    rf"(?:{_DATE},?\s{{1,3}}(?:at )?{_TIME}|^{_TIME}|^[AP]M| on(?: {_DATE})?)(?:\s|=20|=09|=){{0,9}}$"
+)
+_ADDRESS = re.compile(r"@|\w/\w{1,20}/\w|\(E-?mail\)|</?[Oo]=")
+_MOST_BLANKS = 3
+
+
+def claim_headers(lines: Lines) -> None:
+    end = 0
+    with_colon = [index for index, line in enumerate(lines.free) if ":" in line or line[:4] in ("From", "Sent", "Subj")]
+    for index in with_colon:
+        if index < end:
+            continue
+        line = lines.free[index]
+        if _FIELD.match(line) or _DAMAGED_FIELD.match(line) or _is_run_together(line):
+            end = _claim_header(lines, index)
+
+
+def _claim_header(lines: Lines, first: int) -> int:
+    """Claim the header whose first field is at line `first`, if it is one. Returns the line to go on from."""
+    fields, end = _read_fields(lines, first)
+    start = _sender_start(lines, first)
+    kinds = set(fields.values())
+    sure = sum(1 for index in fields if _FIELD.match(lines.free[index]) or _is_run_together(lines.free[index]))
+    line = lines.free[first]
+    if len(kinds) > 1:
+        is_header = (sure > 0 or len(kinds) > 2) and not kinds <= {"date", "memo"}
+    else:
+        is_addressed = kinds <= {"sender", "to", "copy", "other"} and (_ADDRESS.search(line) or not _is_prose(line))
+        is_header = sure > 0 and kinds != {"memo"} and bool(start < first or is_addressed or kinds == {"subject"})
+    if not (is_header or _is_run_together(line)):
+        return first + 1
+    in_subject = False
+    for index in range(start, end):
+        label_end = _subject_label_end(lines.free[index])
+        in_subject = label_end is not None or (
+            in_subject and index not in fields and not _is_sent_at(lines.free[index])
+        )
+        if label_end is not None:
+            lines.claim(index, SUBJECT_LABEL, 0, label_end)
+        elif not in_subject:
+            lines.claim(index, "header")
+    return end
+
+
+def _read_fields(lines: Lines, first: int) -> tuple[dict[int, str], int]:
+    """The kind of field that each line begins, and the end of the header."""
+    fields = {first: _kind(lines.free[first]) or "to"}
+    kinds, kind = set(fields.values()), fields[first]
+    end, blanks, unsure = first + 1, 0, 0
+    for index in range(first + 1, len(lines)):
+        line = lines.free[index]
+        if not line:
+            blanks += 1
+            if blanks > _MOST_BLANKS or lines.contents[index].startswith("-"):
+                break
+            continue
+        if found := _kind(line):
+            is_sure = _FIELD.match(line) or _is_run_together(line)
+            is_repeat = found in kinds and found not in ("other", "copy", "memo")
+            is_after_header = "subject" in kinds and (blanks > 0 and found == "memo" or blanks > 1)
+            if is_repeat and (blanks or not is_sure or "subject" in kinds) or is_after_header:
+                break
+            if not is_sure and found != "subject" and _is_prose(line) and not _ADDRESS.search(line):
+                break
+            fields[index] = kind = found
+            kinds.add(found)
+            end, unsure = index + 1, 0
+        elif not blanks and not unsure and _continues(kind, lines.free[index - 1], line):
+            end = index + 1
+        else:
+            # A stray line belongs to the header only if another field follows.
+            unsure += 1
+            is_raw = kind in ("other", "subject") and not blanks
+            if unsure > 4 or (not is_raw and ("subject" in kinds or _is_prose(line) and not _ADDRESS.search(line))):
+                break
+        blanks = 0
+    return fields, end
+
+
+def _kind(line: str) -> str | None:
+    if _is_run_together(line):
+        return "subject" if "Subject:" in line else "to"
+    match = _FIELD.match(line) or _DAMAGED_FIELD.match(line)
+    return match.lastgroup if match else None
+
+
+def _is_run_together(line: str) -> bool:
+    """Several fields on one line, or a field to the right of the sender, as Lotus Notes prints it."""
+    if "To:" not in line and "c:" not in line and "Subject:" not in line:
+        return False
+    found = list(_FIELD_WITHIN.finditer(line))
+    if not found:
+        return False
+    before = line[: found[0].start()]
+    is_beside = len(before) < 120 and before.endswith(("  ", "\t", "=09")) and not _is_prose(before)
+    return is_beside or bool(_FIELD.match(line)) or (len(found) > 1 and not _is_prose(before[:200]))
+
+
+def _continues(kind: str, previous: str, line: str) -> bool:
+    """Whether the line carries on the field above it."""
+    if kind in ("subject", "memo"):
+        return _is_sent_at(line) and len(line) < 25
+    if previous.endswith("=") or _ADDRESS.search(line) and not _is_prose(line):
+        return True
+    is_list = line.count(";") + line.count(",") > 1 or previous.endswith((";", ",")) or _is_sent_at(line)
+    return (is_list or len(previous) > 60 and len(line) < 30 and line[-1] not in ",:.-") and not _is_prose(line)
+
+
+def _is_prose(line: str) -> bool:
+    words = line[:300].split()
+    return (
+        sum(word in FUNCTION_WORDS for word in words) >= 2
+        or sum(word.isalpha() and word.islower() for word in words) > 3
+    )
+
+
+def _is_sent_at(line: str) -> bool:
+    return len(line) < 200 and bool(_SENT_AT.search(line[-50:])) and not _is_prose(line.replace(" on ", " "))
+
+
+def _sender_start(lines: Lines, first: int) -> int:
+    """Lotus Notes puts the sender and the time above the fields, with no labels."""
+    above = [index for index in range(first - 1, max(first - 9, -1), -1) if lines.contents[index]]
+    if _kind(lines.free[first]) == "sender":
+        return first
+    start, needs_name = first, lines.free[first].startswith("Sent by") or _is_sent_at(lines.free[first][:25])
+    for index in above:
+        line = lines.free[index]
+        if not line:
+            break
+        if _is_sent_at(line):
+            needs_name = line[0].isdigit() or line.startswith(("AM", "PM", "on ", "<"))
+        elif line.startswith(("Please respond to", "Sent by")):
+            needs_name = True
+        elif start - index < 3 and (needs_name or _is_run_together(lines.free[first])) and _is_name(line):
+            needs_name = line.startswith("<")
+        elif not (start - index == 1 and _ADDRESS.search(line) and not _is_prose(line)):
+            break
+        start = index
+    return start
+
+
+def _is_name(line: str) -> bool:
+    return len(line) < 100 and not _is_prose(line) and line[-1] not in "?!,:"
+
+
+def _subject_label_end(line: str) -> int | None:
+    label = _FIELD.match(line) or _DAMAGED_FIELD.match(line)
+    if label and (label.lastgroup == "subject" or label[0].lower().startswith("re:")):
+        end = label.end()
+    elif "Subject:" in line:
+        end = line.index("Subject:") + len("Subject:")
+    else:
+        return None
+    prefixes = _SUBJECT_PREFIXES.match(line, end)
+    return prefixes.end() if prefixes else end

@@ -1,0 +1,80 @@
+"""Where sentences end within a block: Punkt proposes, and rules for mail and legal prose correct it."""
+
+import re
+from collections.abc import Iterator
+
+from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, SENTENCE_STARTERS, TITLES
+from sensicorpus.text.masking import find_private
+from sensicorpus.text.nltk_parts import PunktParameters, PunktSentenceTokenizer
+
+_PARAMETERS = PunktParameters()
+_PARAMETERS.abbrev_types = set(TITLES | ABBREVIATIONS)
+_PUNKT = PunktSentenceTokenizer(_PARAMETERS)
+
+_CANDIDATE = re.compile(
+    r"""[.?!…](?<![.?!…]{2})[.?!…]*+(?:\ [.?!](?=\s))*+(?P<closers>["'”’)\]*]{0,4}+)
+        (?:\s++(?=\S)|(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]*+[ '’]))
+    | [。！？]++[」』”]?+\s*+(?=\S)""",
+    re.VERBOSE,
+)
+_OPENERS = "\"'“‘([{<*"
+_NEXT_WORD = re.compile(r"""["'“‘(\[*]{0,3}(\w{0,30})(\.?)""")
+_DOTTED = re.compile(r"(?:[a-z]{1,2}\.){1,5}[a-z]|\d[\d:]*[ap]\.m")
+_ENUMERATOR = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{1,4}")
+_CONTEXT = 40
+
+
+def sentence_ends(block: str) -> Iterator[tuple[int, int]]:
+    """For each boundary, where one sentence stops and where the next starts."""
+    start = 0
+    for match in _CANDIDATE.finditer(block):
+        if _is_boundary(block, match, start) and not _splits_private(block, match):
+            yield match.start() + len(match[0].rstrip()), match.end()
+            start = match.end()
+
+
+def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
+    if match["closers"] is None:
+        return True
+    before = block[max(sentence_start, match.start() - _CONTEXT) : match.start()]
+    words = before.split()
+    last = words[-1].lstrip(_OPENERS) if words and not before[-1].isspace() else ""
+    next_word = _NEXT_WORD.match(block, match.end())
+    assert next_word is not None  # The pattern also matches nothing.
+    following, first = next_word[1], block[match.end()]
+    starts_sentence = following[:1].isupper() and following.lower() in SENTENCE_STARTERS
+    starts_sentence &= not (len(following) == 1 and next_word[2] == ".")
+    marks = match[0].rstrip().removesuffix(match["closers"])
+
+    if not words or first in ",;" or (first in ")]" and not following):
+        return False
+    if not match[0][-1].isspace():
+        return starts_sentence and last.isalpha() and last.lower() not in TITLES
+    if marks.startswith(("..", "…", ". .")) and marks[-1] not in "?!":
+        return following[:1].isupper() and (starts_sentence or len(marks) > 3) and following != "I"
+    if marks != ".":
+        return not (following[:1].islower() and (match["closers"] or last == "Yahoo"))
+    if match["closers"] and following[:1].islower():
+        return False
+
+    word = last.lower().rpartition("/")[2].rpartition("-")[2]
+    if word in TITLES and not (word in ("ms", "rep", "gen", "ft", "gov", "v") and starts_sentence):
+        return False
+    if _ENUMERATOR.fullmatch(last.lower()) and (len(words) == 1 or words[-2].endswith(":")):
+        return False
+    if word in BEFORE_NUMBERS and (first.isdigit() or first in "#§" or last == "Id" and following == "at"):
+        return False
+    if word in ABBREVIATIONS or _DOTTED.fullmatch(word) or (len(word) == 1 and word.isalpha()):
+        return starts_sentence or bool(match["closers"]) and following[:1].isupper()
+    if following[:1].isupper() or last.isalpha():
+        return True
+    return bool(_PUNKT.text_contains_sentbreak(f"{last}. {block[match.end() : next_word.end() + 1]}"))
+
+
+def _splits_private(block: str, match: re.Match[str]) -> bool:
+    """An address or a number cut in two would escape masking."""
+    if block[match.end()].isupper() and not block.startswith(("COM", "ORG", "GOV", "EDU"), match.end()):
+        return False
+    start = max(0, match.start() - _CONTEXT)
+    nearby = find_private(block[start : match.end() + _CONTEXT])
+    return any(span.start <= match.start() - start < span.end for span in nearby)

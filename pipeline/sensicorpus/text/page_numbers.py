@@ -1,0 +1,13 @@
+"""The page that an offset into a document's text lies on."""
+
+import re
+from bisect import bisect_left
+
+
+class PageNumbers:
+    def __init__(self, text: str, format: str) -> None:
+        self._breaks = [match.start() for match in re.finditer("\f", text)] if format == "pdf" else None
+
+    def at(self, offset: int) -> int | None:
+        """Counted from 1, or None for a format without pages."""
+        return None if self._breaks is None else bisect_left(self._breaks, offset) + 1

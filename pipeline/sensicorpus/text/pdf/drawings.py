@@ -1,0 +1,105 @@
+"""What a page shows apart from its text: filled shapes, pictures and annotations."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+Box = tuple[float, float, float, float]
+
+_COVERING_ANNOTATIONS = {
+    raw.FPDF_ANNOT_REDACT,
+    raw.FPDF_ANNOT_SQUARE,
+    raw.FPDF_ANNOT_HIGHLIGHT,
+    raw.FPDF_ANNOT_INK,
+    raw.FPDF_ANNOT_POLYGON,
+    raw.FPDF_ANNOT_STAMP,
+    raw.FPDF_ANNOT_FREETEXT,
+}
+# Anything thinner is a rule or an underline.
+_THINNEST = 4
+
+
+class Drawing(NamedTuple):
+    box: Box
+    is_picture: bool = False
+    is_dark: bool = False
+    # Known to hide what is under it: an opaque rectangle painted over text, or a mark for redaction.
+    is_seal: bool = False
+
+
+def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
+    drawings = []
+    # Text boxes are only looked up once a shape needs them, as most pages have none.
+    unmeasured: list[tuple[Any, pdfium.PdfMatrix | None]] = []
+    texts: list[Box] = []
+    for item, kind, matrix in _objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, None):
+        if kind == raw.FPDF_PAGEOBJ_TEXT:
+            unmeasured.append((item, matrix))
+            continue
+        box = _bounds(item, matrix)
+        if min(box[2] - box[0], box[3] - box[1]) < _THINNEST:
+            continue
+        if kind != raw.FPDF_PAGEOBJ_PATH:
+            drawings.append(Drawing(box, is_picture=True))
+        elif (brightness := _paint(item)) is not None:
+            texts += [_bounds(*text) for text in unmeasured]
+            unmeasured.clear()
+            is_opaque = raw.FPDFPath_CountSegments(item) in (4, 5) and not raw.FPDFPageObj_HasTransparency(item)
+            is_seal = is_opaque and not _is_clipped(item) and any(_covers(box, text) for text in texts)
+            drawings.append(Drawing(box, is_dark=is_opaque and brightness < 60, is_seal=is_seal))
+    return drawings + list(_annotations(page))
+
+
+def _objects(parent: Any, count: Any, get: Any, matrix: pdfium.PdfMatrix | None) -> Iterator[tuple[Any, int, Any]]:
+    """Objects in the order of painting, each with the matrix of the forms around it."""
+    for index in range(count(parent)):
+        item = get(parent, index)
+        kind = raw.FPDFPageObj_GetType(item)
+        if kind == raw.FPDF_PAGEOBJ_FORM:
+            own = raw.FS_MATRIX()
+            raw.FPDFPageObj_GetMatrix(item, own)
+            inner = pdfium.PdfMatrix.from_raw(own).multiply(matrix or pdfium.PdfMatrix())
+            yield from _objects(item, raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject, inner)
+        else:
+            yield item, kind, matrix
+
+
+def _bounds(item: Any, matrix: pdfium.PdfMatrix | None) -> Box:
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    raw.FPDFPageObj_GetBounds(item, left, bottom, right, top)
+    box = left.value, bottom.value, right.value, top.value
+    return matrix.on_rect(*box) if matrix else box
+
+
+def _paint(path: Any) -> int | None:
+    """The brightness of a path's fill, white for a stroke as thick as a marker pen, and None for an outline."""
+    fill, stroke, width = ctypes.c_int(), ctypes.c_int(), ctypes.c_float()
+    raw.FPDFPath_GetDrawMode(path, fill, stroke)
+    if fill.value:
+        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+        raw.FPDFPageObj_GetFillColor(path, red, green, blue, alpha)
+        return max(red.value, green.value, blue.value)
+    raw.FPDFPageObj_GetStrokeWidth(path, width)
+    return 255 if width.value >= _THINNEST else None
+
+
+def _is_clipped(item: Any) -> bool:
+    return raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(item)) > 0
+
+
+def _covers(box: Box, text: Box) -> bool:
+    return box[1] < (text[1] + text[3]) / 2 < box[3] and min(box[2], text[2]) - max(box[0], text[0]) > 2
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[Drawing]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind, rect = raw.FPDFAnnot_GetSubtype(annotation), raw.FS_RECTF()
+        raw.FPDFAnnot_GetRect(annotation, rect)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind in _COVERING_ANNOTATIONS:
+            (left, right), (bottom, top) = sorted((rect.left, rect.right)), sorted((rect.bottom, rect.top))
+            yield Drawing((left, bottom, right, top), is_seal=kind == raw.FPDF_ANNOT_REDACT)

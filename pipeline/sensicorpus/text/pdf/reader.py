@@ -1,0 +1,112 @@
+"""Read a PDF page by page, with OCR for the pages that have no usable text."""
+
+import re
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from sensicorpus.text.characters import tidy
+from sensicorpus.text.documents import Document, ExtractOptions, Reading, Unreadable
+from sensicorpus.text.pdf import pdfium_engine
+from sensicorpus.text.pdf.drawings import Drawing, find_drawings
+from sensicorpus.text.pdf.hyphens import mend_hyphens
+from sensicorpus.text.pdf.layout import page_text
+from sensicorpus.text.pdf.redactions import without_hidden
+from sensicorpus.text.pdf.words import Word
+
+_UNMAPPED = re.compile("[\0-\x08\x0b\x0e-\x1f\ue000-\uefff\ufffd\uffff]")
+_LOST_LIGATURE = re.compile("[a-z][\0\ufffd][a-z]")
+_LETTERS = re.compile(r"[^\W\d_]{2,}")
+# No stamp has more words than the first. A scan whose text has fewer than the second, stamps apart, was never read.
+_MOST_STAMP_WORDS = 100
+_FEWEST_BODY_WORDS = 12
+
+
+def read_pdf(data: bytes, options: ExtractOptions) -> Reading:
+    try:
+        file = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        raise Unreadable("password" if error.err_code == raw.FPDF_ERR_PASSWORD else "unreadable") from error
+    with file:
+        if len(file) > options.max_pages:
+            raise Unreadable("too_many_pages")
+        miner = None
+        if options.pdf_engine == "pdfminer":
+            from sensicorpus.text.pdf.pdfminer_engine import PdfminerEngine
+
+            miner = PdfminerEngine(data)
+        document = Document(title=file.get_metadata_value("Title"))
+        pages = []
+        for index in range(len(file)):
+            try:
+                page = file[index]
+            except pdfium.PdfiumError:
+                document.drops.append((index + 1, "unreadable"))
+                pages.append("")
+                continue
+            words = miner.page_words(index) if miner else pdfium_engine.page_words(page)
+            pages.append(tidy(_read_page(page, words, index + 1, document, options)))
+            page.close()
+    document.text = mend_hyphens("\f".join(pages))
+    return Reading(document)
+
+
+def _read_page(
+    page: pdfium.PdfPage, words: list[Word], number: int, document: Document, options: ExtractOptions
+) -> str:
+    """The page's text. Notes in `document` whether it came from OCR, or why there is none."""
+    drawings = find_drawings(page)
+    visible = without_hidden(page, words, drawings) if words else []
+    text = page_text(visible)
+    is_garbled = _is_garbled(text)
+    if not is_garbled and not _is_unread_picture(page, text, drawings):
+        if not text:
+            document.drops.append((number, "no_text"))
+        return text
+    text = "" if is_garbled else text
+    if not options.ocr:
+        document.drops.append((number, "needs_ocr"))
+        return text
+    from sensicorpus.text.pdf.ocr import recognise
+
+    try:
+        recognised = page_text(recognise(page))
+    except Unreadable as problem:
+        document.drops.append((number, str(problem)))
+        return text
+    if len(_LETTERS.findall(recognised)) > len(_LETTERS.findall(text)):
+        document.ocr_pages.append(number)
+        return recognised
+    if not text:
+        document.drops.append((number, "no_text"))
+    return text
+
+
+def _is_garbled(text: str) -> bool:
+    """A font with no map to Unicode gives codes for all its letters, or for its ligatures."""
+    if len(_UNMAPPED.findall(text)) > 0.1 * len(text) or len(_LOST_LIGATURE.findall(text)) > 2:
+        return True
+    # PDFium passes such codes on as they are, which makes a soup of signs.
+    sample = "".join(text[:2000].split())
+    signs = len(re.findall(r"[!\"#&'*+;<>?@\[\\\]^`{}~]", sample))
+    return len(sample) > 40 and signs > 0.15 * len(sample) and not re.search(r" [a-z]{3,9} [a-z]{2,9} ", text)
+
+
+def _is_unread_picture(page: pdfium.PdfPage, text: str, drawings: list[Drawing]) -> bool:
+    """Whether the page shows something, while its text is nothing or only a stamp."""
+    if not text:
+        return raw.FPDFPage_CountObjects(page) > 0 and (bool(drawings) or raw.FPDFPage_CountObjects(page) > 20)
+    width, height = page.get_size()
+    pictured = sum((box[2] - box[0]) * (box[3] - box[1]) for box, is_picture, *_ in drawings if is_picture)
+    has_outlined_letters = len(drawings) > 100
+    if len(text.split()) > _MOST_STAMP_WORDS or not (pictured > 0.15 * width * height or has_outlined_letters):
+        return False
+    from sensicorpus.text.boilerplate import find_boilerplate
+    from sensicorpus.text.reasons import TRANSPARENT
+
+    stamped = sum(
+        len(_LETTERS.findall(text, start, end))
+        for start, end, reason in find_boilerplate(text)
+        if reason in TRANSPARENT
+    )
+    return len(_LETTERS.findall(text)) - stamped < _FEWEST_BODY_WORDS

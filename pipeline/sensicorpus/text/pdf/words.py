@@ -1,0 +1,31 @@
+"""What every engine yields."""
+
+import math
+from typing import NamedTuple
+
+SLANTED = 4
+
+
+class Word(NamedTuple):
+    """A word and its box in the page's own space: points, with y upwards."""
+
+    text: str
+    left: float
+    bottom: float
+    right: float
+    top: float
+    # Quarter turns anticlockwise of the direction of writing, or SLANTED.
+    turn: int = 0
+
+
+def turn_of(radians: float) -> int:
+    quarters = radians / (math.pi / 2)
+    return round(quarters) % 4 if abs(quarters - round(quarters)) < 0.25 else SLANTED
+
+
+def upright(word: Word) -> Word:
+    """The word as it lies once the page is turned so that it reads from left to right."""
+    text, left, bottom, right, top, turn = word
+    for _ in range(turn % 4):
+        left, bottom, right, top = bottom, -right, top, -left
+    return Word(text, left, bottom, right, top, turn)

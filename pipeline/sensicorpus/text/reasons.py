@@ -1,0 +1,18 @@
+"""The reasons that mean something to sentence splitting."""
+
+SUBJECT_LABEL = "header_subject"
+
+# These stand where text was withheld.
+REDACTIONS = frozenset({"redaction", "exemption_code"})
+
+# A sentence runs on over these. Any other boilerplate ends it.
+TRANSPARENT = REDACTIONS | {
+    "quote_mark",
+    "line_number",
+    "page_number",
+    "running_head",
+    "bates_stamp",
+    "legend",
+    "release_stamp",
+    "link",
+}

@@ -1,0 +1,38 @@
+"""The thesis authors' own tree files, served with their splits and every row. No stage but `export` touches them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sensicorpus.download import Remote, starts_with
+from sensicorpus.params import Params
+from sensicorpus.release.manifest import SPLITS
+from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.sources.tree_files import find_sets
+
+URL = "https://raw.githubusercontent.com/neerbek/taboo-core/205146a6d7531cb10907953d1b732ac80b12e062/"
+NAMES = [name for split in SPLITS for name in (f"trees/{split}.txt", f"201/{split}_custom250_random.txt")]
+
+
+def location(params: Params, raw: Path) -> Path:
+    """The user's copy of the authors' files or, without one, the topic 201 files from their repository."""
+    return params.documents or raw
+
+
+def files(job: Job) -> Iterator[SourceFile]:
+    if not job.params.documents:
+        remotes = [Remote(name, [URL + name], check=starts_with(b"(", "a tree file")) for name in NAMES]
+        _, failures = job.downloader().fetch_all(remotes)
+        job.report_missing([failure.remote.name for failure in failures], "\n".join(map(str, failures)))
+    paths = {tree_set.path for tree_set in find_sets(location(job.params, job.raw), job.params.types)}
+    for number, path in enumerate(sorted(paths)):
+        yield SourceFile(f"{number}/{path.name}", path)
+
+
+SOURCE = Source(
+    files,
+    title="The tree files of Neerbek's thesis",
+    description="The authors' released parse trees, with their own splits and every row.",
+    credit="Jan Neerbek and colleagues. Enron text by ZL Technologies, Inc. (http://www.zlti.com).",
+    terms="MIT for the files in the authors' repositories; see Harvard Dataverse for the others",
+    labelled_by="TREC's assessors for Enron; the plaintiffs' lawyers and three annotators for Monsanto.",
+)

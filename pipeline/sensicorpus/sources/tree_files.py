@@ -1,0 +1,136 @@
+"""Find and read the authors' tree files: bare, wrapped, zipped, and labelled with vote shares."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.labelling.labels_file import type_name
+from sensicorpus.parsing.trees import escape, unescape
+from sensicorpus.release.manifest import SPLITS, stays_inside
+from sensicorpus.sources import enron, monsanto
+
+ANNOTATORS = 3
+_TYPES = {str(topic): type for topic, type in enron.TYPES.items()}
+_TYPES |= {f"trees{number}": type for number, type in enumerate(monsanto.TYPES.values())}
+_FILE_NAME = re.compile(r"(.*?)_?(train|dev|test)(_.*)?\.txt", re.IGNORECASE)
+_WRAPPED = re.compile(r"\(\d+ ([^\s()]+) (\(.*\)) \(\d+ [^()]*\)\)")
+# A leaf, an opening bracket with its label, or a closing bracket. The authors' leaves may hold spaces.
+_PIECE = re.compile(r" *+(?:\(([^\s()]++) ([^()]++)\)|\(([^\s()]++) |\))")
+
+
+@dataclass(frozen=True)
+class TreeSet:
+    type: str
+    labels: str
+    split: str
+    path: Path
+    member: str = ""  # within a zip file
+
+
+@dataclass(frozen=True)
+class TreeLine:
+    label: str
+    tokens: list[str]
+    tree: str  # with X for every label, so that a model cannot read the answer off the tree
+    document: str = ""
+
+
+def read_line(line: str) -> TreeLine:
+    """One bare or wrapped tree. Raises ValueError."""
+    line, document = line.strip(" \t\r\n\ufeff"), ""
+    if wrapped := _WRAPPED.fullmatch(line):
+        document, line = wrapped.groups()
+    labels, tokens, pieces = [], [], []
+    depth = position = 0
+    while position < len(line):
+        piece = _PIECE.match(line, position)
+        if not piece or (position and not depth):
+            raise ValueError(f"no tree can be read at character {position + 1}")
+        position = piece.end()
+        if piece[1]:
+            tokens.append(unescape(piece[2]))
+            pieces.append(f" (X {escape(tokens[-1])})")
+        else:
+            depth += 1 if piece[3] else -1
+            pieces.append(" (X" if piece[3] else ")")
+        labels.append(piece[1] or piece[3])
+        if depth < 0 or pieces[-2:] == [" (X", ")"]:
+            raise ValueError(f"a bracket at character {position} closes nothing")
+    if depth or not tokens:
+        raise ValueError("the brackets are not balanced")
+    return TreeLine(labels[0], tokens, "".join(pieces).lstrip(), document)
+
+
+def read_set(tree_set: TreeSet) -> Iterator[tuple[TreeLine, int]]:
+    """Each tree with its label or, for a golden set, with the number of annotators who marked it."""
+    where = f"{tree_set.path.name}/{tree_set.member}".rstrip("/")
+    try:
+        source = zipfile.Path(tree_set.path, tree_set.member) if tree_set.member else tree_set.path
+        with source.open("r", encoding="utf-8", errors="replace", newline="\n") as file:
+            for number, line in enumerate(file, 1):
+                if line.strip():
+                    try:
+                        tree = read_line(line)
+                        yield tree, _value(tree.label, tree_set.labels)
+                    except ValueError as error:
+                        raise SensicorpusError(f"{where}, line {number}: {error}.") from error
+    except zipfile.BadZipFile as error:
+        raise SensicorpusError(f"{where} is damaged: {error}") from error
+
+
+def _value(label: str, labels: str) -> int:
+    if labels == "golden" and re.fullmatch(r"0(\.\d+)?|1(\.0+)?", label):
+        return round(float(label) * ANNOTATORS)
+    if labels == "silver" and label in ("0", "1", "4"):  # the Enron files write 4 for sensitive
+        return int(label != "0")
+    raise ValueError(f"the label '{label}' is not {'a vote share' if labels == 'golden' else '0, 1 or 4'}")
+
+
+def find_sets(location: Path, rename: list[str] | None = None) -> list[TreeSet]:
+    """The sets in a file or under a folder, named after the folder, zip file or prefix that they stand under."""
+    if not location.exists():
+        raise SensicorpusError(f"{location} does not exist.")
+    candidates: dict[tuple[str, str, str], dict[bool, list[TreeSet]]] = {}
+    for path, member, folder in _text_files(location):
+        name = _FILE_NAME.fullmatch(PurePosixPath(member).name or path.name)
+        # A "manual_sensitive" file is the "any" rule applied to the vote shares beside it.
+        if name and not name[0].startswith(".") and "manual_sensitive" not in name[0]:
+            type = _TYPES.get(name[1] or folder) or type_name(name[1] or folder)
+            found = TreeSet(type, "golden" if "manual_fraction" in name[0] else "silver", name[2].lower(), path, member)
+            candidates.setdefault((type, found.labels, found.split), {}).setdefault("_orig" in name[0], []).append(
+                found
+            )
+    sets = []
+    for (type, _, split), by_wrapping in candidates.items():
+        choices = by_wrapping[max(by_wrapping)]  # a wrapped file also names each sentence's document
+        if len(choices) > 1:
+            names = listing(f"{choice.path}/{choice.member}".rstrip("/") for choice in choices)
+            raise SensicorpusError(f"Several files could be {type}'s {split} split: {names}. Keep one.")
+        sets += choices
+    if not sets:
+        raise SensicorpusError(f"{location} holds no tree files, such as train.txt, dev.txt, test.txt or trees0.zip.")
+    types = sorted({tree_set.type for tree_set in sets})
+    if rename and len(rename) != len(types):
+        raise SensicorpusError(f"types: must give a name for each of these, in this order: {listing(types)}.")
+    names_by_type = dict(zip(types, map(type_name, rename or types), strict=True))
+    sets = [replace(tree_set, type=names_by_type[tree_set.type]) for tree_set in sets]
+    return sorted(sets, key=lambda found: (found.type, found.labels != "silver", SPLITS.index(found.split)))
+
+
+def _text_files(location: Path) -> Iterator[tuple[Path, str, str]]:
+    for path in sorted(location.rglob("*")) if location.is_dir() else [location]:
+        if path.suffix.lower() == ".txt":
+            yield path, "", path.resolve().parent.name
+        elif path.suffix.lower() == ".zip":
+            try:
+                with zipfile.ZipFile(path) as archive:
+                    members = sorted(archive.namelist())
+            except zipfile.BadZipFile as error:
+                raise SensicorpusError(f"{path} is damaged: {error}") from error
+            for member in members:
+                if not stays_inside(member):
+                    raise SensicorpusError(f"{path.name} is refused: its member '{member}' points outside it.")
+                yield path, member, path.stem if path.stem in _TYPES else PurePosixPath(member).parent.name or path.stem

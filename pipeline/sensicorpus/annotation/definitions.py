@@ -1,0 +1,15 @@
+"""What each type means, as its curator wrote it in types.yaml."""
+
+from pathlib import Path
+
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.labelling.labels_file import type_key
+from sensicorpus.params import read_yaml
+
+
+def read_definitions(path: Path, types: list[str], built_in: dict[str, str]) -> dict[str, str]:
+    written = (read_yaml(path, verbatim=True) if path.exists() else None) or {}
+    if not isinstance(written, dict) or not all(isinstance(text, str) for text in written.values()):
+        raise SensicorpusError(f"{path} must have one 'TYPE: definition' for each type.")
+    by_key = {type_key(type): text.strip() for type, text in written.items()}
+    return {type: by_key.get(type_key(type)) or built_in.get(type, "") for type in types}

@@ -1,0 +1,46 @@
+"""From several annotators' votes to one label."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from sensicorpus.annotation.votes import read_votes
+from sensicorpus.labelling.labels_file import type_key
+from sensicorpus.params import Golden
+
+
+def vote_frame(paths: Iterable[Path], types: Iterable[str] = ()) -> pd.DataFrame:
+    """Every vote but the skips, with each type spelled as in `types`."""
+    spelling = {type_key(type): type for type in types}
+    rows = [
+        (path.stem, spelling.setdefault(key[0], vote.type), vote.sentence_id, vote.label, vote.text)
+        for path in paths
+        for key, vote in read_votes(path).items()
+        if vote.label is not None
+    ]
+    columns = {"annotator": str, "type": str, "sentence_id": str, "label": int, "text": str}
+    return pd.DataFrame(rows, columns=list(columns)).astype(columns)
+
+
+def apply_rule(yes: np.ndarray, no: np.ndarray, rule: str) -> np.ndarray:
+    """1, 0, or NaN where the rule cannot decide."""
+    undecided = {"majority": yes == no, "unanimous": (yes > 0) & (no > 0), "any": yes + no == 0}[rule]
+    return np.where(undecided, np.nan, yes > 0 if rule == "any" else yes > no)
+
+
+def merge_votes(votes: pd.DataFrame, decisions: pd.DataFrame, params: Golden) -> pd.DataFrame:
+    """By type and sentence_id: the vote counts, the label if there is one, and how it stands. A decision overrides."""
+    counts = votes.groupby(["type", "sentence_id"])["label"].agg(["sum", "size"])
+    yes, total = counts["sum"].to_numpy(), counts["size"].to_numpy()
+    by_rule = np.where(total < params.min_votes, np.nan, apply_rule(yes, total - yes, params.rule))
+    decided = decisions.set_index(["type", "sentence_id"])["label"].reindex(counts.index).to_numpy(float)
+    status = np.select(
+        [~np.isnan(decided), total < params.min_votes, np.isnan(by_rule)],
+        ["adjudicated", "with too few votes", "awaiting adjudication"],
+        "merged",
+    )
+    label = np.where(np.isnan(decided), by_rule, decided)
+    columns = {"votes_sensitive": yes, "votes_not_sensitive": total - yes, "label": label, "status": status}
+    return pd.DataFrame(columns, counts.index)

@@ -1,0 +1,1 @@
+"""From documents' labels to sentences' labels, groups and splits."""

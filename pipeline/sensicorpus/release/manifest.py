@@ -32,15 +32,19 @@ class Release:
             if not stays_inside(name):
                 raise SensicorpusError(f"{folder / MANIFEST} names a file outside the release: {name}")
 
-    def split_file(self, type: str, labels: str, split: str) -> str:
-        """The name of a split's Parquet file. Letter case does not matter, and a wrong name lists the right ones."""
+    def matching_sets(self, type: str | None, labels: str | None, split: str | None) -> list[dict[str, Any]]:
+        """None matches all. Letter case does not matter, and a wrong name lists the right ones."""
         sets = self.manifest["sets"]
         for key, wanted in (("type", type), ("labels", labels), ("split", split)):
             choices = dict.fromkeys(entry[key] for entry in sets)
-            sets = [entry for entry in sets if entry[key].casefold() == str(wanted).casefold()]
+            sets = [entry for entry in sets if wanted is None or entry[key].casefold() == str(wanted).casefold()]
             if not sets:
                 raise SensicorpusError(f"No {key} '{wanted}' here. Choose from: {listing(choices)}.")
-        return set_path(sets[0]["type"], sets[0]["labels"], sets[0]["split"])
+        return sets
+
+    def split_file(self, type: str, labels: str, split: str) -> str:
+        entry = self.matching_sets(str(type), str(labels), str(split))[0]
+        return set_path(entry["type"], entry["labels"], entry["split"])
 
     def file(self, name: str) -> Path:
         if name not in self.manifest["files"] or not (self.folder / name).is_file():

@@ -1,0 +1,1 @@
+"""Publish a release to Dataverse, and fetch one from it."""

@@ -1,0 +1,104 @@
+"""Measure the flaws that make a corpus's scores too good: leaks, contradictions and residue."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sensicorpus.release.manifest import SPLITS, Release, set_path
+from sensicorpus.sources.tree_files import ANNOTATORS, find_sets, read_set
+from sensicorpus.tables import read_batches
+from sensicorpus.text.identity import sentence_id
+from sensicorpus.text.quality import has_residue
+from sensicorpus.workers import batched, map_batches
+
+# Rows of sentence_id, doc_id, text and label, with the type, labels and split that they stand in.
+Batches = Iterable[tuple[tuple[str, str, str], pd.DataFrame]]
+_COLUMNS = ["sentence_id", "doc_id", "text", "label"]
+MEASURES = {
+    "test_in_train": "test rows also in train, by exact text",
+    "test_in_dev": "test rows also in dev, by exact text",
+    "dev_in_train": "dev rows also in train, by exact text",
+    "test_elsewhere_folded": "test rows in another split, case and punctuation aside",
+    "test_contradictory": "test rows whose exact text carries both labels",
+    "contradictory": "all rows whose exact text carries both labels",
+    "documents_across_splits": "documents in more than one split",
+    "header_residue": "rows with header, stamp or notice residue",
+}
+
+
+def release_batches(release: Release) -> Batches:
+    for entry in release.manifest["sets"]:
+        key = entry["type"], entry["labels"], entry["split"]
+        yield from ((key, batch.to_pandas()) for batch in read_batches(release.file(set_path(*key)), 8192, _COLUMNS))
+
+
+def tree_file_batches(location: Path) -> Batches:
+    for found in find_sets(location):
+        least = ANNOTATORS / 2 if found.labels == "golden" else 0
+        for lines in batched(read_set(found), 8192):
+            rows = [
+                (sentence_id(text := " ".join(line.tokens)), line.document or None, text, int(value > least))
+                for line, value in lines
+            ]
+            yield (found.type, found.labels, found.split), pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def audit(batches: Batches, workers: int | None = None) -> dict[str, dict[str, Any]]:
+    """By TYPE-labels: each split's balance, and each of MEASURES as a share, or None where it cannot be told."""
+    parts: dict[str, list[pd.DataFrame]] = {}
+    seen: set[int] = set()
+
+    def unseen_texts() -> Iterator[tuple[int, str]]:
+        """Keeps hashes in place of the texts, and passes each text on once."""
+        for (type, labels, split), rows in batches:
+            hashed = {name: pd.util.hash_pandas_object(rows[name], index=False) for name in _COLUMNS[:3]}
+            summary = rows.assign(**hashed, split=SPLITS.index(split), has_document=rows["doc_id"].notna())
+            parts.setdefault(f"{type}-{labels}", []).append(summary)
+            for digest, text in zip(hashed["text"].tolist(), rows["text"].tolist(), strict=True):
+                if digest not in seen:
+                    seen.add(digest)
+                    yield digest, text
+
+    residue = [
+        digest for found in map_batches(_with_residue, batched(unseen_texts(), 40_000), workers) for digest in found
+    ]
+    return {name: _measure(pd.concat(frames), pd.Series(residue, dtype="uint64")) for name, frames in parts.items()}
+
+
+def _with_residue(texts: list[tuple[int, str]]) -> list[int]:
+    return [digest for digest, text in texts if has_residue(text)]
+
+
+def _measure(rows: pd.DataFrame, residue: pd.Series) -> dict[str, Any]:
+    train, dev, test = splits = [rows[rows["split"] == number] for number in range(len(SPLITS))]
+    mean_label = rows.groupby("text")["label"].mean()
+    contradictory = mean_label.index[(mean_label > 0) & (mean_label < 1)]
+
+    def share(flags: pd.Series) -> float | None:
+        return round(float(flags.mean()), 6) if len(flags) else None
+
+    def overlap(these: pd.DataFrame, others: pd.DataFrame, column: str = "text") -> float | None:
+        return share(these[column].isin(others[column])) if len(others) else None
+
+    return {
+        "balance": {
+            name: {"rows": len(split), "sensitive": int(split["label"].sum())}
+            for name, split in zip(SPLITS, splits, strict=True)
+            if len(split)
+        },
+        "test_in_train": overlap(test, train),
+        "test_in_dev": overlap(test, dev),
+        "dev_in_train": overlap(dev, train),
+        "test_elsewhere_folded": overlap(test, pd.concat([train, dev]), "sentence_id"),
+        "test_contradictory": share(test["text"].isin(contradictory)),
+        "contradictory": share(rows["text"].isin(contradictory)),
+        "documents_across_splits": share(rows[rows["has_document"]].groupby("doc_id")["split"].nunique() > 1),
+        "header_residue": share(rows["text"].isin(residue)),
+    }
+
+
+def percentage(share: float | None) -> str:
+    """A share that is not zero never shows as zero."""
+    return "n/a" if share is None else "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"

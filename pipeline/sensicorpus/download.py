@@ -43,6 +43,7 @@ class Remote:
     check: Callable[[Path], str] | None = None  # says what is wrong with a file's content, or ""
     other_names: Sequence[str] = ()
     may_differ: Sequence[str] = ()  # locations whose copy is known not to need `hashes`
+    bytes_vary: bool = False  # then `check` alone decides, and no hash is enforced
 
 
 class Unavailable(SensicorpusError):
@@ -73,15 +74,15 @@ class Downloader:
         self._slots: dict[str, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(CONNECTIONS_PER_HOST))
         self._unreachable: set[str] = set()
 
-    def fetch(self, remote: Remote) -> Path:
+    def fetch(self, remote: Remote, discard_damaged: bool = False) -> Path:
         """The verified file, downloaded unless it is there already. Raises `Unavailable`."""
         target = self.folder / remote.name
         names = (remote.name, *remote.other_names)
         if present := next((self.folder / name for name in names if (self.folder / name).is_file()), None):
-            # It may be the user's only copy, so a file that fails is left as it is.
-            if fault := self._admit(remote, present, "placed by hand"):
+            if not (fault := self._admit(remote, present, "placed by hand")):
+                return present
+            if not discard_damaged:  # outside a cache, it may be the user's only copy
                 raise Unavailable(remote, target, [f"{present}: {fault}. Move it away to download a new copy"])
-            return present
         target.parent.mkdir(parents=True, exist_ok=True)
         tried: list[str] = []
         for location in self._locations(remote, tried):
@@ -182,8 +183,11 @@ class Downloader:
         """Record a file in the ledger, or say what is wrong with it."""
         digest = file_hash(path)
         recorded = self.ledger.get(remote.name, {}).get("sha256")
-        chosen = self._overrides.get(remote.name) or recorded
-        expected = {"sha256": chosen} if chosen else {} if origin in remote.may_differ else dict(remote.hashes)
+        expected = dict(remote.hashes)
+        if origin in remote.may_differ or (recorded and self.ledger[remote.name]["from"] in remote.may_differ):
+            expected = {}
+        chosen = self._overrides.get(remote.name) or (None if expected or remote.bytes_vary else recorded)
+        expected = {"sha256": chosen} if chosen else expected
         if remote.check and (fault := remote.check(path)):
             return fault
         if expected and not chosen and remote.size not in (None, _size(path)):

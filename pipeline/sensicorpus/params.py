@@ -50,8 +50,8 @@ class Extract(Section):
     ocr: bool = True
     timeout_seconds: PositiveFloat = 120
     memory_mb: PositiveInt = 2048
-    max_file_mb: PositiveInt = 500
-    max_pages: PositiveInt = 5000
+    max_file_mb: PositiveInt = 200
+    max_pages: PositiveInt = 2000
 
 
 class Segment(Section):
@@ -145,6 +145,15 @@ class Params(Shared):
             raise ValueError("filter.keep_repeats puts one text in several splits, so it needs split.by: sentence")
         return self
 
+    def published(self) -> dict[str, Any]:
+        """The params that shape a release, without any that name a place on this machine."""
+        local = {"documents", "labels", "workers", "scheduler", "publish", "download"}
+        values = self.model_dump(mode="json", exclude=local | (set() if self.source == "enron" else _ENRON_ONLY))
+        return values | {"parse": {"model": Path(self.parse.model).name}}
+
+
+_ENRON_ONLY = {"topics", "keep_unjudged"}
+
 
 class _File(Shared):
     build: list[str]
@@ -168,18 +177,25 @@ THESIS_PRESET: dict[str, Any] = {
 }
 
 
-def read_params(path: Path) -> dict[str, Params]:
+def read_yaml(path: Path, verbatim: bool = False) -> Any:
+    """With `verbatim`, every value stays the text that was typed: an id such as 0012e5 is not a number."""
     try:
-        return resolve(YAML(typ="safe").load(path.read_bytes()))
-    except YAMLError as error:
+        return YAML(typ="base" if verbatim else "safe", pure=True).load(path.read_bytes())
+    except (YAMLError, ValueError) as error:
         raise SensicorpusError(f"{path.name} is not valid YAML: {error}") from error
+
+
+def read_params(path: Path) -> dict[str, Params]:
+    return resolve(read_yaml(path))
 
 
 def resolve(content: Any) -> dict[str, Params]:
     """Each corpus's params. Later layers win: the shared defaults, the source's, the preset's, the corpus's own."""
     file = _validate(_File, content, ())
     if unknown := [name for name in file.build if name not in file.corpora]:
-        raise SensicorpusError(f"params.yaml: build: lists {listing(unknown)}, but corpora: has {listing(file.corpora)}.")
+        raise SensicorpusError(
+            f"params.yaml: build: lists {listing(unknown)}, but corpora: has {listing(file.corpora)}."
+        )
     shared = file.model_dump(exclude={"build", "corpora"})
     resolved = {}
     for name, own in file.corpora.items():

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,6 +34,7 @@ class Corpus:
     root: Path
     name: str
     params: Params
+    inputs: set[str] = field(default_factory=set, compare=False)  # the stages' outputs that were asked for
 
     @classmethod
     def open(cls, name: str, root: Path | None = None) -> Corpus:
@@ -62,7 +63,10 @@ class Corpus:
     def built(self, file: str, stage: str) -> Path:
         """The path of a stage's output, which must exist by now."""
         if not (self.processed / file).exists():
-            raise SensicorpusError(f"The {stage} stage has not run for '{self.name}'. Run: dvc repro report@{self.name}")
+            raise SensicorpusError(
+                f"The {stage} stage has not run for '{self.name}'. Run: dvc repro report@{self.name}"
+            )
+        self.inputs.add(file)
         return self.processed / file
 
     def count(self, table: Table) -> int:
@@ -80,6 +84,17 @@ class Corpus:
         import pyarrow.parquet as pq
 
         return pq.ParquetFile(self.built(table.file, table.stage)).read(columns).to_pandas()
+
+    def select(self, table: Table, key: str, values: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:
+        """The rows whose `key` is one of `values`, found without holding the others."""
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        wanted = pa.array(list(values), table.columns[key])
+        found = [table.schema.empty_table().select(columns or list(table.columns))]
+        for batch in self.batches(table, columns) if len(wanted) else ():
+            found.append(batch.filter(pc.is_in(batch[key], wanted)).cast(found[0].schema))
+        return pa.concat_tables(found).to_pandas()
 
     def writer(self, table: Table) -> AbstractContextManager[Writer]:
         from sensicorpus.tables import write_table

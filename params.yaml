@@ -1,0 +1,34 @@
+# Defaults for every corpus. An entry under `corpora:` may override any of them.
+seed: 0
+workers: null     # null uses every core
+scheduler: null   # a Dask scheduler's address, to extract and parse on a cluster
+
+download:
+  mirror: null          # a URL or a folder to try before all other locations
+  allow_missing: false
+extract:
+  pdf_engine: pdfium    # or pdfminer
+  ocr: true
+segment:
+  mask: true            # e-mail addresses and phone, social-security and payment-card numbers
+filter:
+  min_words: 5
+  max_words: 200
+parse:
+  model: compact        # or benepar_en3, benepar_en3_large, a model's folder
+silver:
+  conflicts: exclude    # for a text seen under both labels; or majority, any
+split:
+  dev: 0.1
+  test: 0.1
+golden:
+  rule: majority        # or unanimous, any
+  min_votes: 2
+
+# What `dvc repro` builds.
+build:
+  - sample
+
+corpora:
+  sample:
+    source: sample

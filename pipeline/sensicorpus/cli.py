@@ -1,0 +1,53 @@
+"""The `sensicorpus` command. Exit status: 0 done, 1 something was found (`scan`), 2 an error."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from sensicorpus import __version__
+from sensicorpus.commands import annotation, project, release, stages
+from sensicorpus.errors import SensicorpusError
+
+SECTIONS: dict[str, list[click.Command]] = {
+    "Projects": [project.init, project.add],
+    "Releases": [release.list_, release.audit, release.publish, release.fetch],
+    "Annotation": [annotation.agreement],
+    "Stages, which `dvc repro` runs in this order": stages.COMMANDS,
+}
+
+
+class _Failure(click.ClickException):
+    exit_code = 2
+
+
+class _Main(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{command.name:<13}", command.get_short_help_str(64)) for command in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SensicorpusError as error:
+            raise _Failure(str(error)) from error
+        except BrokenPipeError:  # as under `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.exceptions.Exit(141) from None
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+            raise _Failure(f"{cause}: {error.filename}" if error.filename else cause) from error
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(130) from None
+
+
+@click.group(
+    cls=_Main,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Build, audit, publish and use sentence-level corpora of sensitive information."""

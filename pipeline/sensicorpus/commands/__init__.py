@@ -1,0 +1,37 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is instant and works with no extra."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from sensicorpus.errors import require_extra
+
+if TYPE_CHECKING:
+    from sensicorpus.project import Corpus
+
+EXISTING = click.Path(exists=True, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+corpus_argument = click.argument("name", metavar="CORPUS")
+
+
+def require_build() -> None:
+    require_extra("build", "dvc", "pydantic", "onnxruntime", "pypdfium2", purpose="This command")
+
+
+def open_corpus(name: str) -> Corpus:
+    require_build()
+    from sensicorpus.project import Corpus
+
+    return Corpus.open(name)
+
+
+def echo_table(rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns. Control characters from users' files are blanked, so that they cannot drive the terminal."""
+    cells = [["".join(c if c.isprintable() else " " for c in str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

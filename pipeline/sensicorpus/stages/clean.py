@@ -1,0 +1,30 @@
+"""Find each document's boilerplate: mail headers, signatures, stamps and the like."""
+
+from collections import Counter
+from typing import Any
+
+import pyarrow as pa
+
+from sensicorpus import tables
+from sensicorpus.progress import counted
+from sensicorpus.project import Corpus
+from sensicorpus.stages.drops import tally
+from sensicorpus.text.boilerplate import find_boilerplate
+from sensicorpus.workers import map_batches
+
+
+def run(corpus: Corpus) -> str:
+    results = map_batches(_clean, corpus.batches(tables.DOCUMENTS, ["doc_id", "text"], 64), corpus.params.workers)
+    reasons: Counter[str] = Counter()
+    with corpus.writer(tables.BOILERPLATE) as boilerplate:
+        for rows in counted(results, label="clean", unit="documents", total=corpus.count(tables.DOCUMENTS)):
+            boilerplate.add_rows(rows)
+            reasons.update(span["reason"] for row in rows for span in row["spans"])
+    return f"{reasons.total():,} spans of boilerplate: {tally(reasons)}"
+
+
+def _clean(documents: pa.Table) -> list[dict[str, Any]]:
+    return [
+        {"doc_id": document["doc_id"], "spans": [span._asdict() for span in find_boilerplate(document["text"])]}
+        for document in documents.to_pylist()
+    ]

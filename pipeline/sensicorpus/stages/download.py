@@ -1,0 +1,48 @@
+"""List a corpus's files, after downloading those that its source fetches."""
+
+import hashlib
+import os
+from typing import Any
+
+from sensicorpus import tables
+from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.files import file_hash, write_text
+from sensicorpus.progress import counted, warn
+from sensicorpus.project import Corpus
+from sensicorpus.sources import SOURCES
+from sensicorpus.sources.base import Job, SourceFile
+from sensicorpus.workers import batched
+
+
+def run(corpus: Corpus) -> str:
+    corpus.raw.mkdir(parents=True, exist_ok=True)
+    job = Job(corpus.params, corpus.raw)
+    found = batched(SOURCES[corpus.params.source].files(job), 256)
+    with corpus.writer(tables.FILES) as files, corpus.writer(tables.SOURCE_LABELS) as labels:
+        for batch in counted(found, label="download", unit="files"):
+            files.add_rows(_row(file, corpus) for file in batch)
+            labels.add_rows(
+                {"doc_id": file.doc_id, "type": type, "label": label}
+                for file in batch
+                for type, label in file.labels.items()
+            )
+        if not files.rows:
+            raise SensicorpusError(f"'{corpus.name}' has no files in {corpus.params.documents or corpus.raw}.")
+    if not any(corpus.raw.iterdir()):  # DVC warns of an empty output
+        write_text(corpus.raw / "README", "This corpus has nothing to download.\n")
+    corpus.write_facts("download", {"missing": job.missing, **job.facts})
+    if job.missing:
+        warn(f"Building without {listing(job.missing)}. The release will say so.")
+    return f"{files.rows:,} files" + (f", {len(job.missing):,} missing" if job.missing else "")
+
+
+def _row(file: SourceFile, corpus: Corpus) -> dict[str, Any]:
+    row = dict.fromkeys(tables.METADATA, "") | file.metadata | {"doc_id": file.doc_id}
+    if file.path is None:
+        return row | {"content": file.content, "sha256": hashlib.sha256(file.content or b"").hexdigest()}
+    try:
+        digest = file_hash(file.path) if file.path.is_file() else None
+    except OSError:
+        digest = None  # `extract` records the drop
+    path = file.path.relative_to(corpus.root) if file.path.is_relative_to(corpus.root) else file.path
+    return row | {"path": os.fsencode(path), "sha256": digest}

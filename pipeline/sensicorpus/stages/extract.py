@@ -1,0 +1,76 @@
+"""Turn each file into documents: a message and its attachments, say. Their text is fixed from here on."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from sensicorpus import tables
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.progress import counted
+from sensicorpus.project import Corpus
+from sensicorpus.stages.drops import drop_row, tally
+from sensicorpus.text.extraction import Document, ExtractOptions, extract, read_file
+from sensicorpus.workers import batched, map_batches
+
+Row = dict[str, Any]
+BATCH_BYTES = 200_000  # so that a few scanned PDFs still keep every core busy
+
+
+def run(corpus: Corpus) -> str:
+    params = corpus.params
+    options = ExtractOptions(**params.extract.model_dump())
+    batches = batched(_files(corpus, options), BATCH_BYTES, lambda file: len(file["content"] or b"") + 1000)
+    results = map_batches(partial(_extract_batch, options), batches, params.workers, params.scheduler)
+    taken = {doc_id for batch in corpus.batches(tables.FILES, ["doc_id"]) for doc_id in batch["doc_id"].to_pylist()}
+    reasons: Counter[str] = Counter()
+    with_text = 0
+    with corpus.writer(tables.DOCUMENTS) as documents, corpus.writer(tables.EXTRACT_DROPS) as drops:
+        for batch in counted(results, label="extract", unit="files", total=corpus.count(tables.FILES)):
+            rows = [(_row(file, document, taken), document) for file, found in batch for document in found]
+            documents.add_rows(row for row, _ in rows)
+            drops.add_rows(
+                drop_row(row["doc_id"], 0, 0, "extract", reason, page)
+                for row, document in rows
+                for page, reason in document.drops
+            )
+            reasons.update(reason for _, document in rows for _, reason in document.drops)
+            with_text += sum(bool(document.text.strip()) for _, document in rows)
+        if not with_text:
+            raise SensicorpusError(f"'{corpus.name}' is empty: no file gave any text ({tally(reasons)}).")
+    return f"{with_text:,} documents with text; dropped {tally(reasons)}"
+
+
+def _files(corpus: Corpus, options: ExtractOptions) -> Iterator[Row]:
+    """Each file with its bytes, so that a cluster's workers need no shared disk."""
+    for batch in corpus.batches(tables.FILES):
+        for file in batch.to_pylist():
+            if file["path"] is not None:
+                file["content"] = read_file(corpus.root / os.fsdecode(file["path"]), options)
+            yield file
+
+
+def _extract_batch(options: ExtractOptions, files: list[Row]) -> list[tuple[Row, list[Document]]]:
+    return [(file | {"content": None}, extract(file["doc_id"], file["content"], options)) for file in files]
+
+
+def _row(file: Row, document: Document, taken: set[str]) -> Row:
+    doc_id = file["doc_id"] + document.suffix
+    while document.suffix and doc_id in taken:  # a real file may bear an attachment's name
+        doc_id += "~"
+    taken.add(doc_id)
+    # Hashing the text too keeps anyone from recovering a file's name by trying likely ones.
+    opaque = hashlib.sha256(f"{doc_id}\n{' '.join(document.text.split())}".encode()).hexdigest()[:16]
+    return file | {
+        "doc_id": doc_id,
+        "file_id": file["doc_id"],
+        "public_id": opaque,
+        "family": file["family"] or file["doc_id"] + document.family_suffix,
+        "title": file["title"] or document.title,
+        "date": file["date"] or document.date,
+        "text": document.text,
+        "format": document.format,
+        "ocr_pages": document.ocr_pages,
+    }

@@ -1,0 +1,57 @@
+"""Merge the annotators' votes into golden labels, and measure how far they agree."""
+
+import pandas as pd
+
+from sensicorpus import tables
+from sensicorpus.annotation.agreement import measure_votes
+from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.annotation.merging import merge_votes, vote_frame
+from sensicorpus.errors import listing
+from sensicorpus.progress import bar, warn
+from sensicorpus.project import Corpus
+
+
+def run(corpus: Corpus) -> str:
+    annotation = AnnotationFolder(corpus.annotation)
+    types = corpus.read_facts("silver")["types"]
+    votes = vote_frame(bar(annotation.vote_files(), label="golden", unit="annotators"), types)
+    places = _places(corpus, votes)
+    found = pd.MultiIndex.from_frame(votes[["type", "sentence_id"]]).isin(places.index)
+    votes, orphans = votes[found], votes[~found]
+    if len(orphans):
+        gone = listing(orphans["sentence_id"].unique(), 5)
+        warn(f"{len(orphans):,} votes are for sentences or types that are gone; report.html lists them: {gone}")
+
+    merged = merge_votes(votes, vote_frame([annotation.decisions], types), corpus.params.golden)
+    golden = (
+        merged.dropna(subset="label").join(places).reset_index().astype({"label": int}).sort_values(["type", "row"])
+    )
+    corpus.write_frame(tables.GOLDEN_SETS, golden)
+    waiting = merged["status"][merged["label"].isna()].value_counts().sort_index().to_dict()
+    agreement = measure_votes(votes, corpus.params.seed)
+    corpus.write_facts(
+        "golden",
+        {
+            "annotators": votes["annotator"].nunique(),
+            "adjudicated": int((merged["status"] == "adjudicated").sum()),
+            "waiting": waiting,
+            "agreement": agreement,
+            "orphans": orphans[["annotator", "type", "sentence_id", "label", "text"]].to_dict("records"),
+        },
+    )
+    if votes.empty:
+        return "no votes, so no golden set"
+    figures = agreement["overall"]["figures"]
+    kappa, alpha = (figures[name]["value"] for name in ("fleiss_kappa", "krippendorff_alpha"))
+    scores = f"; kappa {kappa:.2f}, alpha {alpha:.2f}" if None not in (kappa, alpha) else ""
+    left_out = "".join(f", {count:,} {status}" for status, count in waiting.items())
+    return f"{len(golden):,} sentences from {votes['annotator'].nunique()} annotators{left_out}{scores}"
+
+
+def _places(corpus: Corpus, votes: pd.DataFrame) -> pd.DataFrame:
+    """Where each voted sentence stands for each type: in its silver set or, if it is in none, with its document."""
+    voted = votes["sentence_id"].unique()
+    in_silver, anywhere = (corpus.select(table, "sentence_id", voted) for table in (tables.SILVER_SETS, tables.PLACES))
+    for_any_type = anywhere.merge(pd.DataFrame({"type": corpus.read_facts("silver")["types"]}), how="cross")
+    places = pd.concat([in_silver.drop(columns="label"), for_any_type])
+    return places.drop_duplicates(["type", "sentence_id"]).set_index(["type", "sentence_id"])

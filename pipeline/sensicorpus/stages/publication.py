@@ -1,0 +1,57 @@
+"""What must hold before a corpus leaves this machine."""
+
+import ipaddress
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.dataverse.client import Dataverse
+from sensicorpus.dataverse.metadata import missing_metadata
+from sensicorpus.dataverse.publishing import Publisher
+from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.project import Corpus
+from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.stages import receipts
+from sensicorpus.stages.pinning import pin_splits
+from sensicorpus.stages.runner import exclusively
+
+
+@contextmanager
+def publishing(corpus: Corpus, token: str) -> Iterator[Publisher]:
+    """A publisher for a release that may be published. No build can change the release meanwhile."""
+    params, rebuild = corpus.params.publish, f"Run: dvc repro report@{corpus.name}"
+    with exclusively(corpus):
+        release = Release(corpus.built(f"release/{MANIFEST}", "export").parent)
+        about = release.manifest["about"]
+        if not about["republish"]:
+            raise SensicorpusError(f"'{corpus.name}' is marked as not for republishing, so it cannot be published.")
+        if altered := release.altered_files():
+            raise SensicorpusError(f"The release was altered after it was built: {listing(altered)}. {rebuild}")
+        if stage := receipts.first_stale_stage(corpus):
+            raise SensicorpusError(f"The release is stale: the {stage} stage has changes to take in. {rebuild}")
+        if missing := missing_metadata(about, params.collection, params.contact):
+            raise SensicorpusError(f"Set these for '{corpus.name}' in params.yaml: {listing(missing)}. {rebuild}")
+        if not re.fullmatch(r"[!-~]+", token):
+            raise SensicorpusError("Set DATAVERSE_API_TOKEN to the API token from your Dataverse account page.")
+        if not _keeps_secrets(params.server):
+            raise SensicorpusError("publish.server must start with https://, or the token would travel unencrypted.")
+        record = AnnotationFolder(corpus.annotation).published
+        yield Publisher(Dataverse(params.server, token), release, record, str(params.collection), str(params.contact))
+
+
+def _keeps_secrets(server: str) -> bool:
+    try:
+        url = urlsplit(server)
+        return (
+            url.scheme == "https" or url.hostname == "localhost" or ipaddress.ip_address(url.hostname or "").is_loopback
+        )
+    except ValueError:
+        return False
+
+
+def pin_splits_in_place(corpus: Corpus) -> None:
+    """The pins record the splits as they are, so the release stays fresh."""
+    if pin_splits(corpus):
+        receipts.renew("split", corpus)

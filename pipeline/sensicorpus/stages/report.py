@@ -1,0 +1,119 @@
+"""Write what the curator looks at: DVC metrics and plots, and report.html. The page quotes dropped text."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from sensicorpus import tables, thesis
+from sensicorpus.annotation import agreement
+from sensicorpus.files import write_json, write_text
+from sensicorpus.progress import bar
+from sensicorpus.project import Corpus
+from sensicorpus.release import audit
+from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.text.quality import word_count
+from sensicorpus.workers import map_batches
+
+EXAMPLES, EXAMPLE_CHARACTERS = 3, 240
+
+
+def run(corpus: Corpus) -> str:
+    release = Release(corpus.built(f"release/{MANIFEST}", "export").parent)
+    manifest = release.manifest
+    audited = audit.audit(bar(audit.release_batches(release), label="report", unit="batches"), corpus.params.workers)
+    lengths = _lengths(corpus)
+    write_json(corpus.processed / "metrics.json", _metrics(manifest, audited))
+    for name, counts in lengths.items():
+        plot = pd.DataFrame({name: list(counts), "sentences": list(counts.values())})
+        write_text(corpus.processed / "plots" / f"{name}.csv", plot.to_csv(index=False, lineterminator="\n"))
+
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
+    environment.filters |= {"count": "{:,}".format, "percent": audit.percentage, "figure": agreement.describe}
+    source = corpus.params.source
+    page = environment.get_template("report.html.jinja").render(
+        manifest,
+        facts={stage: corpus.read_facts(stage) for stage in ("download", "silver", "golden")},
+        audit=audited,
+        measures=audit.MEASURES,
+        figure_names=agreement.NAMES,
+        lengths=lengths,
+        examples=_drop_examples(corpus),
+        tree=_example_tree(release),
+        thesis_sets={"silver": thesis.SILVER.get(source, {}), "golden": thesis.GOLDEN.get(source, {})},
+        thesis_lengths={"characters": thesis.CHARACTERS, "words": thesis.WORDS} if source == "monsanto" else {},
+    )
+    write_text(corpus.processed / "report.html", page)
+    first, folder = manifest["sets"][0], corpus.processed.relative_to(corpus.root)
+    split = f', split="{first["split"]}"' if first["split"] != "train" else ""
+    load = f'sensicorpus.load("{corpus.name}", "{first["type"]}"{split})'
+    return f"see {folder}/report.html. The release is {folder}/release; load it with {load}"
+
+
+def _metrics(manifest: dict[str, Any], audited: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    build = manifest["build"]
+    return {key: build[key] for key in ("funnel", "dropped", "excluded", "masked", "withheld") if key in build} | {
+        "sets": {name: measured["balance"] for name, measured in audited.items()},
+        "audit": {name: {key: measured[key] for key in audit.MEASURES} for name, measured in audited.items()},
+        "agreement": {
+            name: {key: figure["value"] for key, figure in figures.items()}
+            for name, figures in build.get("agreement", {}).items()
+        },
+    }
+
+
+def _lengths(corpus: Corpus) -> dict[str, dict[int, int]]:
+    """Sentences in the thesis's bins: characters before filtering, words after it."""
+    characters = (pc.utf8_length(batch["text"]).to_numpy() for batch in corpus.batches(tables.SEGMENTS, ["text"]))
+    kept = corpus.batches(tables.SENTENCES, ["tokens"])
+    words = map_batches(_word_counts, kept, corpus.params.workers if corpus.count(tables.SENTENCES) > 100_000 else 1)
+    histograms = {}
+    for name, edges, batches in (("characters", [*thesis.CHARACTERS], characters), ("words", [*thesis.WORDS], words)):
+        counts = np.zeros(len(edges), int)
+        for lengths in batches:
+            counts += np.bincount(np.searchsorted(edges[1:], lengths, "right"), minlength=len(edges))
+        histograms[name] = dict(zip(edges, counts.tolist(), strict=True))
+    return histograms
+
+
+def _word_counts(batch: Any) -> list[int]:
+    return list(map(word_count, batch["tokens"].to_pylist()))
+
+
+def _drop_examples(corpus: Corpus) -> dict[str, list[dict[str, Any]]]:
+    """For each reason, the first drops from different documents, with their text."""
+    examples: dict[str, list[dict[str, Any]]] = {}
+    counts: Counter[str] = Counter()
+    by_document: dict[str, list[dict[str, Any]]] = {}
+    for batch in corpus.batches(tables.DROPPED):
+        drops = batch.to_pandas().drop_duplicates(["reason", "doc_id"]).groupby("reason").head(EXAMPLES)
+        for drop in batch.take(drops.index.to_numpy()).to_pylist():
+            counts[drop["reason"]] += 1
+            if counts[drop["reason"]] <= EXAMPLES:
+                examples.setdefault(drop["reason"], []).append(drop)
+                by_document.setdefault(drop["doc_id"], []).append(drop)
+    for doc_id, text in corpus.select(tables.DOCUMENTS, "doc_id", by_document, ["doc_id", "text"]).to_numpy():
+        for drop in by_document[doc_id]:
+            drop["text"] = text[drop["start"] : min(drop["end"], drop["start"] + EXAMPLE_CHARACTERS)]
+    return examples
+
+
+def _example_tree(release: Release) -> Any:
+    """A tree small enough to draw, as nested pairs of a label and either children or a token."""
+    entry = max(release.manifest["sets"], key=lambda entry: entry["rows"])
+    path = release.file(release.split_file(entry["type"], entry["labels"], entry["split"]))
+    rows: list[Any] = next((batch.to_pylist() for batch in tables.read_batches(path, 500, ["tokens", "tree"])), [])
+    if not (row := min(rows, key=lambda row: abs(len(row["tokens"]) - 11), default=None)) or len(row["tokens"]) > 50:
+        return None
+    tokens = iter(row["tokens"])
+    stack: list[list[Any]] = [[]]
+    for piece in row["tree"].split("(")[1:]:
+        label, closed = piece.split(" ")[0], piece.count(")")
+        children: list[Any] = []
+        stack[-1].append((label, next(tokens) if closed else children))
+        stack = stack[: len(stack) - closed + 1] if closed else [*stack, children]
+    return stack[0][0]

@@ -1,0 +1,48 @@
+"""Run one stage, the same way from DVC, from a plain command and from Python."""
+
+from contextlib import AbstractContextManager
+from importlib import import_module
+
+from filelock import FileLock, Timeout
+
+from sensicorpus import tables
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.files import remove
+from sensicorpus.project import Corpus
+from sensicorpus.stages import fingerprint, receipts
+
+# The authors' files are sentences, trees, labels and splits already.
+_NOT_FOR_IMPORTED = ("extract", "clean", "segment", "filter", "parse", "silver", "split", "golden")
+
+
+def exclusively(corpus: Corpus) -> AbstractContextManager[object]:
+    corpus.processed.mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(corpus.processed / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise SensicorpusError(f"'{corpus.name}' is being built or published already. Wait for that to end.") from None
+
+
+def run_stage(stage: str, corpus: Corpus) -> str:
+    with exclusively(corpus):
+        for leftover in [*corpus.processed.glob(".*.tmp"), *corpus.processed.glob("stages/.*.tmp")]:
+            remove(leftover)  # from a build that was killed
+        if stage == "fingerprint":
+            return fingerprint.run(corpus)
+        began_with = fingerprint.fingerprint(stage, corpus)
+        corpus.inputs.clear()
+        if corpus.params.source == "released" and stage in _NOT_FOR_IMPORTED:
+            result = _pass_over(stage, corpus)
+        else:
+            result = import_module(f"sensicorpus.stages.{stage}").run(corpus)
+        receipts.write(stage, corpus, began_with)
+        return result
+
+
+def _pass_over(stage: str, corpus: Corpus) -> str:
+    for table in tables.written_by(stage):
+        with corpus.writer(table):
+            pass
+    if stage in ("silver", "golden"):
+        corpus.write_facts(stage, {})
+    return "nothing to do for imported trees"

@@ -1,0 +1,61 @@
+"""Give each document and sentence its split, the same for every type and for silver and golden labels."""
+
+import numpy as np
+import pandas as pd
+
+from sensicorpus import tables, thesis
+from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.annotation.pins import read_pins
+from sensicorpus.errors import listing
+from sensicorpus.labelling import placing
+from sensicorpus.progress import bar, warn
+from sensicorpus.project import Corpus
+from sensicorpus.release.manifest import SPLITS
+
+
+def run(corpus: Corpus) -> str:
+    params = corpus.params
+    pins = read_pins(AnnotationFolder(corpus.annotation).pins)
+    places = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
+    silver = corpus.frame(tables.SILVER)
+    judged = corpus.frame(tables.LABELS, ["doc_id"])["doc_id"]
+    documents = placing.by_precedence(corpus.frame(tables.GROUPS), judged, pins)
+    if places["sentence_id"].duplicated().any():  # repeats were kept, and each stays with its own document
+        owner = pd.Index(documents["doc_id"]).get_indexer(places["doc_id"])
+    else:
+        owner = placing.owners(places, corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"]), documents)
+    documents["split"] = placing.split_documents(documents, owner, silver, pins, _shares(corpus), params.seed)
+    places[["doc_id", "group_id", "split"]] = documents.iloc[owner].reset_index(drop=True)
+    if params.split.by == "sentence":
+        places["split"] = placing.split_rows(places["row"], _shares(corpus), params.seed, exact=False)
+    elif torn := documents.groupby("group_id")["split"].nunique().loc[lambda count: count > 1].index.tolist():
+        warn(f"These groups now join documents that were pinned to different splits, where they stay: {listing(torn)}")
+
+    with corpus.writer(tables.SILVER_SETS) as sets:
+        for type, labelled in bar(silver.groupby("type", sort=False), label="split", unit="types"):
+            rows = places.iloc[labelled["row"]].assign(type=type, label=labelled["label"].to_numpy())
+            if params.split.by == "sentence":
+                rows["split"] = placing.split_rows(rows["row"], _shares(corpus, type), params.seed, exact=True)
+            _warn_of_gaps(type, rows)
+            sets.add_frame(rows)
+    corpus.write_frame(tables.DOCUMENT_SPLITS, documents)
+    corpus.write_frame(tables.PLACES, places)
+    sizes = places["split"].value_counts()
+    shares = ", ".join(f"{split} {sizes.get(split, 0):,}" for split in SPLITS)
+    return f"{shares} sentences, from {documents['group_id'].nunique():,} groups" + (", pinned" if pins else "")
+
+
+def _shares(corpus: Corpus, type: str = "") -> np.ndarray:
+    params = corpus.params
+    sizes: list[float] = [1 - params.split.dev - params.split.test, params.split.dev, params.split.test]
+    if params.preset == "thesis":
+        sizes = [*thesis.split_sizes(params.source, type)]
+    return np.array(sizes) / sum(sizes)
+
+
+def _warn_of_gaps(type: str, rows: pd.DataFrame) -> None:
+    present = set(rows[["split", "label"]].drop_duplicates().itertuples(index=False, name=None))
+    for label, wording in ((1, "sensitive"), (0, "non-sensitive")):
+        if lacking := [split for split in SPLITS if (split, label) not in present]:
+            groups = rows["group_id"][rows["label"] == label].nunique()
+            warn(f"{type} has no {wording} sentence in {listing(lacking)}: only {groups} document groups have any.")

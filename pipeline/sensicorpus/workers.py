@@ -4,14 +4,16 @@ import multiprocessing
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
 from sensicorpus.errors import SensicorpusError, require_extra
+from sensicorpus.progress import warn
 
+Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
@@ -21,16 +23,24 @@ def core_count() -> int:
 
 
 def map_batches(
-    work: Callable[[Batch], Result], batches: Iterable[Batch], workers: int | None = None, scheduler: str | None = None
-) -> Iterator[Result]:
-    """Like `map`, in parallel and in order, with only a few batches in memory. `work` must be picklable."""
+    work: Callable[[Batch], Result],
+    batches: Iterable[Batch],
+    workers: int | None = None,
+    scheduler: str | None = None,
+    *,
+    threads: bool = False,
+) -> Generator[Result, None, None]:
+    """Like `map`, in parallel and in order, with only a few batches in memory. `work` must be picklable.
+
+    Local workers are processes, or `threads` for work that frees the interpreter's lock and has much to share.
+    """
     workers = workers or core_count()
     batches = iter(batches)
     first = list(islice(batches, 2))
-    if scheduler is None and (workers == 1 or len(first) < 2):
+    if not scheduler and (workers == 1 or len(first) < 2):
         yield from map(work, chain(first, batches))
         return
-    with _executor(workers, scheduler) as (executor, slots):
+    with _cluster(scheduler, workers) if scheduler else _local_pool(workers, threads) as (executor, slots):
         pending: deque[Future[Result]] = deque()
         try:
             for batch in chain(first, batches):
@@ -47,21 +57,33 @@ def map_batches(
 
 
 @contextmanager
-def _executor(workers: int, scheduler: str | None) -> Iterator[tuple[Executor, int]]:
-    if scheduler is None:
-        # Not fork: Arrow and ONNX Runtime have threads running by now.
-        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _die_with_parent) as pool:
-            yield pool, workers
-        return
+def _local_pool(workers: int, threads: bool) -> Iterator[tuple[Executor, int]]:
+    # Not fork: Arrow and ONNX Runtime have threads running by now.
+    spawn = multiprocessing.get_context("spawn")
+    with ThreadPoolExecutor(workers) if threads else ProcessPoolExecutor(workers, spawn, _die_with_parent) as pool:
+        yield pool, workers
+
+
+@contextmanager
+def _cluster(scheduler: str, workers: int) -> Iterator[tuple[Executor, int]]:
     require_extra("cluster", "distributed", purpose="A scheduler address")
-    from distributed import Client
+    from distributed import Client, KilledWorker
 
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SensicorpusError(f"No Dask scheduler answers at {scheduler}: {error}") from error
     with client:
-        yield client.get_executor(pure=False), max(workers, sum(client.nthreads().values()))
+        if not (slots := sum(client.nthreads().values())):
+            warn(f"The Dask scheduler at {scheduler} has no workers yet. Waiting for one.")
+        try:
+            yield client.get_executor(pure=False), max(workers, slots)
+        except KilledWorker as error:
+            raise SensicorpusError(
+                f"One batch killed several Dask workers, perhaps for lack of memory: {error}"
+            ) from error
+        except CancelledError as error:
+            raise SensicorpusError(f"The Dask scheduler at {scheduler} went away. Run again to go on.") from error
 
 
 def _die_with_parent() -> None:
@@ -73,3 +95,17 @@ def _die_with_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def batched(items: Iterable[Item], limit: int, size: Callable[[Item], int] = lambda item: 1) -> Iterator[list[Item]]:
+    """Consecutive items, in lists that end once their sizes reach `limit`."""
+    batch: list[Item] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -56,10 +56,11 @@ def keep_words(tree: Bracketing, keep: Sequence[bool]) -> Bracketing:
     )
 
 
-def bracket_f1(references: Iterable[Bracketing], guesses: Iterable[Bracketing]) -> float:
+def bracket_f1(references: Iterable[Bracketing], trees: Iterable[str]) -> float:
     """Labelled-bracket F1 out of 100, as EVALB counts it: no punctuation, root or NML, and PRT equals ADVP."""
     matched = total = 0
-    for reference, guess in zip(references, guesses, strict=True):
+    for reference, tree in zip(references, trees, strict=True):
+        guess = next(read_bracketings(tree), reference._replace(spans=[]))  # a drop finds no bracket
         scored = [tag not in _UNSCORED_TAGS for tag in reference.tags]
         wanted, given = _scored_spans(reference, scored), _scored_spans(guess, scored)
         matched += (wanted & given).total()

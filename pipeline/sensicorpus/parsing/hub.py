@@ -33,9 +33,13 @@ def minilm_tokenizer(folder: Path | None = None) -> Tokenizer:
     return tokenizer
 
 
-def minilm_word_embeddings(folder: Path | None = None) -> np.ndarray:
+def minilm_embeddings(folder: Path | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """A vector for each word piece, and one for each position in a text of one segment."""
     with safe_open(minilm_file("model.safetensors", folder), "numpy") as weights:
-        return weights.get_tensor("embeddings.word_embeddings.weight")
+        words, positions, segments = (
+            weights.get_tensor(f"embeddings.{kind}_embeddings.weight") for kind in ("word", "position", "token_type")
+        )
+    return words, positions + segments[0]
 
 
 def _from_hub(name: str) -> Path:

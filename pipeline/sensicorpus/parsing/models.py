@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from sensicorpus.errors import SensicorpusError, require_extra
 from sensicorpus.files import file_hash
@@ -12,6 +13,14 @@ ENGINE_VERSION = 1
 COMPACT = Path(__file__).parent / "compact_model"
 GRAPH, DESCRIPTION, TOKENIZER = "graph.onnx", "model.json", "tokenizer.json"
 CHECKPOINT = "benepar_model.bin"
+
+
+class Parsed(NamedTuple):
+    """A tree, or the reason why the sentence has none."""
+
+    tree: str
+    reason: str = ""
+    cached: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,97 @@
+"""Parse a corpus batch by batch: only what the cache lacks, on local threads or on a Dask cluster."""
+
+import json
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.parsing.cache import open_cache
+from sensicorpus.parsing.models import DESCRIPTION, RELEASES, Parsed, signature
+from sensicorpus.parsing.store import engine_folder
+from sensicorpus.workers import map_batches
+
+if TYPE_CHECKING:
+    from sensicorpus.parsing.engine import Parser
+
+__all__ = ["Parsed", "parse_stream"]
+
+Sentences = list[list[str]]
+
+# A chunk is saved as soon as it is parsed, so a kill costs a few of them. A cluster's tasks must be worth sending.
+LOCAL_CHUNK, CLUSTER_CHUNK = 4, 32
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class _Model:
+    """All that a worker needs to load the same parser."""
+
+    name: str
+    embeddings: Path | None
+    identity: str
+
+
+def parse_stream(
+    batches: Iterable[Sentences],
+    model: str,
+    *,
+    embeddings: Path | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[list[Parsed]]:
+    """One list of results for each batch, in order. A run that was killed goes on where it stopped."""
+    identity = _identity(model)
+    name = model if model == "compact" or model in RELEASES else str(Path(model).resolve())
+    work = partial(_parse_chunk, _Model(name, embeddings and Path(embeddings).resolve(), identity))
+    size = CLUSTER_CHUNK if scheduler else LOCAL_CHUNK
+    sent: deque[tuple[Sentences, list[Parsed | None], list[int]]] = deque()
+
+    def chunks() -> Iterator[Sentences]:
+        for batch in batches:
+            results = [cache.get(tokens) for tokens in batch]
+            missing = [at for at, result in enumerate(results) if result is None]
+            # A batch with nothing to parse sends an empty chunk, which keeps its turn and bounds the reading ahead.
+            for places in [missing[at : at + size] for at in range(0, len(missing), size)] or [[]]:
+                sent.append((batch, results, places))
+                yield [batch[at] for at in places]
+
+    with open_cache(identity) as cache, closing(map_batches(work, chunks(), workers, scheduler, threads=True)) as done:
+        for chunk in done:
+            batch, results, places = sent.popleft()
+            cache.put(zip([batch[at] for at in places], chunk, strict=True))
+            for at, parsed in zip(places, chunk, strict=True):
+                results[at] = parsed
+            if all(results):
+                yield [parsed for parsed in results if parsed]
+
+
+def _identity(model: str) -> str:
+    """Whatever decides a sentence's tree."""
+    precision = json.loads((engine_folder(model) / DESCRIPTION).read_bytes())["precision"]
+    return f"{signature(model)}-{precision}-onnxruntime{version('onnxruntime')}"
+
+
+def _parse_chunk(model: _Model, sentences: Sentences) -> list[Parsed]:
+    if not sentences:
+        return []
+    with _loading:
+        parser = _load(model)
+    return [parser.parse_one(tokens) for tokens in sentences]
+
+
+@lru_cache(1)
+def _load(model: _Model) -> "Parser":
+    from sensicorpus.parsing.engine import Parser  # a run that finds every tree in the cache is spared the import
+
+    if (found := _identity(model.name)) != model.identity:
+        raise SensicorpusError(
+            f"A worker has the parser {found}, not {model.identity}. Install the same versions on all."
+        )
+    return Parser.load(model.name, model.embeddings)

@@ -1,0 +1,1 @@
+"""The recipe for the `compact` model. Needs torch."""

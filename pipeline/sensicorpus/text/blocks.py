@@ -7,7 +7,7 @@ from sensicorpus.text.lexicon import LINKING_WORDS
 from sensicorpus.text.spans import Span
 
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
-_BULLET = r"[-*•·▪■●○◦‣–—§?o\uf000-\uf8ff]\s|[•▪●◦‣]"
+_BULLET = r"[-*+•·▪■●○◦‣–—§?o\uf000-\uf8ff]\s|[•▪●◦‣]"
 _ENUMERATOR = r"\(?(?:\d{1,2}(?:\.\d{1,2}){0,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})(?:\.\)?|\))\s"
 _LIST_ITEM = re.compile(f"(?P<bullet>{_BULLET})|{_ENUMERATOR}")
 _GREETING = re.compile(
@@ -15,6 +15,7 @@ _GREETING = re.compile(
     r"|[A-Z][\w.'-]*(?:(?:,| and| &| ?/) ?[A-Z][\w.'-]*){0,3}"
     r"|(?i:(?:many )?thanks(?: again)?|thank you|(?:best|kind|warm) \w+|to whom it may concern)) ?[,:;-]{1,2}"
 )
+_LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
 _CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
 _NARROWEST_WRAP = 45
 _WIDEST_WRAP = 160
@@ -42,7 +43,7 @@ def find_blocks(text: str, start: int, end: int, is_subject: bool = False) -> It
 
 
 def _subject_wraps(line: str, following: str, gap: str) -> bool:
-    is_full = _WRAPPED_SUBJECT <= len(line) + len(following.split(None, 1)[0]) and len(line) <= 78
+    is_full = len(line) + len(following.split(None, 1)[0]) >= _WRAPPED_SUBJECT and len(line) <= 78
     is_body = _GREETING.fullmatch(following[:80]) or (following[0].isupper() and len(following) > _WRAPPED_SUBJECT)
     return gap.count("\n") == 1 and is_full and not is_body
 
@@ -50,6 +51,8 @@ def _subject_wraps(line: str, following: str, gap: str) -> bool:
 def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
     """Whether line `index` carries on the line before it, in a block that began at line `first`."""
     line, following = lines[index - 1], lines[index]
+    if len(line) > 50 and gap in ("\n", " \n") and line[-1].isalpha() and _LOWER_CASE_WORD.match(following):
+        return True
     if index - 1 == first and len(line) < 50 and _GREETING.fullmatch(line):
         return False
     is_closed = bool(_CLOSED.search(line[-4:]))
@@ -85,4 +88,4 @@ def _is_full(lines: list[str], index: int) -> bool:
     if reach < _NARROWEST_WRAP or len(line) > _WIDEST_WRAP:
         return False
     width = max(map(len, lines[max(0, index - 3) : index + 2]))
-    return width <= _WIDEST_WRAP and reach >= _FULL_SHARE * max(width, 66) or 68 <= reach and len(line) <= 80
+    return width <= _WIDEST_WRAP and reach >= _FULL_SHARE * max(width, 66) or reach >= 68 and len(line) <= 80

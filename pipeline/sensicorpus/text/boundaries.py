@@ -12,9 +12,12 @@ _PARAMETERS.abbrev_types = set(TITLES | ABBREVIATIONS)
 _PUNKT = PunktSentenceTokenizer(_PARAMETERS)
 
 _CANDIDATE = re.compile(
-    r"""[.?!…](?<![.?!…]{2})[.?!…]*+(?:\ [.?!](?=\s))*+(?P<closers>["'”’)\]*]{0,4}+)
+    r"""[.?!…。！？](?:
+        (?<=[。！？])[。！？」』”]*+\s*+(?=\S)
+      | (?<![.?!…]{2})[.?!…]*+(?:\ [.?!](?=\s)){0,20}+(?P<closers>["'”’)\]*]{0,4}+)
+        (?P<footnote>(?:(?<=[a-z)][.])|(?<=["”]))\d\d?(?=\s{1,3}[A-Z]))?
         (?:\s++(?=\S)|(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]*+[ '’]))
-    | [。！？]++[」』”]?+\s*+(?=\S)""",
+    )""",
     re.VERBOSE,
 )
 _OPENERS = "\"'“‘([{<*"
@@ -44,14 +47,18 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     following, first = next_word[1], block[match.end()]
     starts_sentence = following[:1].isupper() and following.lower() in SENTENCE_STARTERS
     starts_sentence &= not (len(following) == 1 and next_word[2] == ".")
-    marks = match[0].rstrip().removesuffix(match["closers"])
+    marks = match[0].rstrip().removesuffix(match["footnote"] or "").removesuffix(match["closers"])
 
     if not words or first in ",;" or (first in ")]" and not following):
         return False
+    if marks == "?" and (first == "?" or before[-1] in ",:;"):
+        return False  # A character that was lost on the way, not a question.
+    if match["footnote"]:
+        return starts_sentence and last.lower() not in BEFORE_NUMBERS
     if not match[0][-1].isspace():
         return starts_sentence and last.isalpha() and last.lower() not in TITLES
     if marks.startswith(("..", "…", ". .")) and marks[-1] not in "?!":
-        return following[:1].isupper() and (starts_sentence or len(marks) > 3) and following != "I"
+        return following[:1].isupper() and (starts_sentence or len(marks) != 3) and following != "I"
     if marks != ".":
         return not (following[:1].islower() and (match["closers"] or last == "Yahoo"))
     if match["closers"] and following[:1].islower():
@@ -62,19 +69,24 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
         return False
     if _ENUMERATOR.fullmatch(last.lower()) and (len(words) == 1 or words[-2].endswith(":")):
         return False
-    if word in BEFORE_NUMBERS and (first.isdigit() or first in "#§" or last == "Id" and following == "at"):
+    if word in BEFORE_NUMBERS and (first.isdigit() or first in "#§(+" or last == "Id" and following == "at"):
         return False
-    if word in ABBREVIATIONS or _DOTTED.fullmatch(word) or (len(word) == 1 and word.isalpha()):
+    if (
+        word in ABBREVIATIONS
+        or (word in ("sat", "sun", "wed") and following.lower() in ABBREVIATIONS)
+        or _DOTTED.fullmatch(word)
+        or (len(word) == 1 and word.isalpha())
+    ):
         return starts_sentence or bool(match["closers"]) and following[:1].isupper()
-    if following[:1].isupper() or last.isalpha():
+    if following[:1].isupper() or last.isalpha() or last[-4:].isdigit():
         return True
     return bool(_PUNKT.text_contains_sentbreak(f"{last}. {block[match.end() : next_word.end() + 1]}"))
 
 
 def _splits_private(block: str, match: re.Match[str]) -> bool:
     """An address or a number cut in two would escape masking."""
-    if block[match.end()].isupper() and not block.startswith(("COM", "ORG", "GOV", "EDU"), match.end()):
-        return False
     start = max(0, match.start() - _CONTEXT)
-    nearby = find_private(block[start : match.end() + _CONTEXT])
-    return any(span.start <= match.start() - start < span.end for span in nearby)
+    nearby = block[start : match.end() + _CONTEXT]
+    if "@" not in nearby and not block[match.end()].isdigit():
+        return False
+    return any(span.start <= match.start() - start < span.end for span in find_private(nearby))

@@ -19,7 +19,7 @@ def tidy(text: str) -> str:
 
 def normalise(text: str) -> str:
     """A sentence on one line, with single spaces and composed accents, and without invisible characters."""
-    if "-" in text:
+    if "-" in text and "\n" in text:
         text = _WRAPPED_COMPOUND.sub("-", text)
     line = " ".join(text.split())
     if line.isascii() and line.isprintable():

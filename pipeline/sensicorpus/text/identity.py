@@ -23,7 +23,10 @@ def id_of_masked(text: str) -> str:
 
 def fold(text: str) -> str:
     """The text without case, spacing and punctuation. What parts two digits stays: 1.5 is not 15."""
-    parts = _BETWEEN_DIGITS.split(unicodedata.normalize("NFKC", text).casefold())
+    text = unicodedata.normalize("NFKC", text).casefold()
+    if (letters := _letters_and_digits(text)).isalpha():
+        return letters
+    parts = _BETWEEN_DIGITS.split(text)
     parts[::2] = map(_letters_and_digits, parts[::2])
     parts[1::2] = ["".join(separator.translate(_DASHES).split()) or " " for separator in parts[1::2]]
     return "".join(parts)

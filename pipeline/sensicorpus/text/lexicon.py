@@ -1,26 +1,26 @@
 """Closed lists of English words that the rules lean on."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # Abbreviations that lead into a name or an example, and so never end a sentence.
-TITLES = _words("""
+TITLES = word_set("""
     mr mrs ms messrs mme dr drs prof hon rev gov sen sens rep reps gen lt col maj capt cmdr adm sgt cpl pvt det ofc
-    amb pres supt atty asst mt ft e.g i.e eg ie cf viz v vs p.s p.p.s attn
+    amb pres supt asst ass't mt ft e.g i.e eg ie cf viz v vs p.s p.p.s attn
 """)
 
 # Abbreviations only when a number follows: "No. 5", but "He said no. Then he left."
-BEFORE_NUMBERS = _words("""
+BEFORE_NUMBERS = word_set("""
     no nos art arts sec secs fig figs tab ex exh app ch para paras par p pp pg vol ver rev pt ref doc dkt id ext x tel
-    fax ph op reg regs stat cl sch sched amend est max min mar sat sun wed apt rm ste fl ca c ed rel res ord tr
+    fax ph mob op reg regs stat cl sch sched amend est max min mar sat sun wed apt rm ste fl ca c ed rel res ord tr
 """)
 
 # Abbreviations that may also end a sentence. The next word decides.
-ABBREVIATIONS = _words("""
+ABBREVIATIONS = word_set("""
     inc corp co cos ltd llc l.l.c llp l.l.p l.p lp plc bros assn ass'n assoc dept dep't div univ inst intl int'l natl
-    nat'l govt gov't comm comm'n mfg mgmt mgr dir exec admin jr sr esq ph.d m.d st ave blvd rd hwy bldg
+    nat'l govt gov't comm comm'n mfg mgmt mgr dir atty exec admin jr sr esq ph.d m.d st ave blvd rd hwy bldg
     jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri a.m p.m
     etc al approx appx incl misc resp esp avg acct amt qty hr hrs mins yr yrs mo mos wk lb lbs oz sq cu mil conf
     cir ct dist supp fed civ crim proc evid bankr cert ann seq ibid pub cong sess const rptr dep decl aff mot br pl def
@@ -28,7 +28,7 @@ ABBREVIATIONS = _words("""
 """)
 
 # With a capital, these begin a sentence far more often than they continue a name.
-SENTENCE_STARTERS = _words("""
+SENTENCE_STARTERS = word_set("""
     a an the this that these those there here it its i we you he she they my our your his her their
     and but or so yet however also although though because since if when while as after before once then thus
     therefore meanwhile moreover furthermore nevertheless otherwise instead still now today yesterday tomorrow
@@ -39,23 +39,23 @@ SENTENCE_STARTERS = _words("""
 """)
 
 # A line that ends in one of these goes on in the next.
-LINKING_WORDS = _words("""
+LINKING_WORDS = word_set("""
     a an the and or but nor of to in on at for from with by as into onto about between among than that which whose
     is are was were be been being has have had will would shall should could must our your their its my if whether
     because against under upon &
 """)
 
-FUNCTION_WORDS = LINKING_WORDS | _words("""
+FUNCTION_WORDS = LINKING_WORDS | word_set("""
     i we you he she it they me us him her them his this these those there what who when where why how not no so do
     does did can may am any all some please let up out just also very here thanks
 """)
 
 # Parts of compounds, whose hyphen stays when a line ends at it.
-COMPOUND_HEADS = _words("""
+COMPOUND_HEADS = word_set("""
     self well ill non half cross long short high low full third first second two three four five six seven eight nine
     twenty thirty forty fifty sixty seventy eighty ninety year month day peer attorney cost anti quasi vice so follow
 """)
-COMPOUND_TAILS = _words("""
+COMPOUND_TAILS = word_set("""
     based term known related party year month day time up off out making owned wide free specific level scale risk
-    reviewed client effective term old range face made driven led like risk class risk looking standing called
+    reviewed client effective term old range face made driven led like class looking standing called
 """)

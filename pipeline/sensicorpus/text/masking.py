@@ -20,7 +20,8 @@ _END = rf"(?![\d%])(?![.,]\d)(?!{_DASH}\d)"
 _COUNTRY = rf"(?:(?:\+ ?|00)?1{_BREAK}?)?"
 _EXTENSION = r"(?:,? ?(?i:x|ext\.?|extension) ?\d{1,5}\b)?"
 
-_MAILBOX = r"(?<![\w.+%-])\w[\w.+%'&=-]{0,63}+"
+# In brackets, a name before a space is still part of the address.
+_MAILBOX = r"(?<![\w.+%-])(?:(?<=[<\[])\w{1,30}\.\s)?\w[\w.+%'&=-]{0,63}+"
 _LABEL = r"[^\W_][\w-]{0,62}+"
 _COMMON_ENDING = r"(?:com|org|net|gov|edu|mil|COM|ORG|GOV|EDU)\b"
 _AT = rf"{_GAP}(?:@|[\[({{](?i:at)[\])}}]){_GAP}"
@@ -36,9 +37,10 @@ _EMAIL = re.compile(
     )""",
     re.VERBOSE,
 )
-_MAY_HOLD_EMAIL = re.compile(r"@|[\[({](?:at|AT)[\])}]| (?:dot|DOT) ")
+_SIGNS_OF_EMAIL = ("@", "at]", "at)", "at}", "AT]", "AT)", " dot ", " DOT ")
 _MAY_HOLD_NUMBER = re.compile(
-    r"\d(?:(?:[\s().·/\u2010-\u2015\u2212-]{0,7}\d){6}|00-[A-Z]|(?<=[xXtTn.]\d)|(?<=[xXtTn.] \d))"
+    r"[0-9](?:(?:[\s().·/\u2010-\u2015\u2212-]{0,7}\d){6}|-\d{4}|00-[A-Z]|[678]{2}-[A-Z]"
+    r"|(?:(?<=[xXtT]\d)|(?<=[xXtT]\.\d)|(?<=[xXtT]\. \d)|(?<=(?:[eE]xt|EXT|ion) \d))[\d-]\d)"
 )
 
 
@@ -48,7 +50,9 @@ def _cue(words: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{words})\b{filler}\W{{0,5}}$", re.IGNORECASE)
 
 
-_PHONE_CUE = _cue(r"(?:tele|cell)?phone|tel|ph|fax|facsimile|cell|mobile|mob|pager|call|dial|reached|reach|text|voice")
+_PHONE_CUE = _cue(
+    r"(?:tele|cell)?phone|tel|ph|fax|facsimile|cell|mobile|mob|pager|call|dial|reached|reach|ext|extension|text|voice"
+)
 _SSN_CUE = _cue(r"ssn?|s\.s\.n?|social[ -]security|soc\.? sec|social|taxpayer id")
 _CARD_CUE = _cue(r"card|visa|mastercard|amex|american express|discover|cc")
 _REFERENCE_CUE = _cue(
@@ -130,7 +134,8 @@ _NUMBERS = [
     ),
     _spelling(
         "phone",
-        rf"(?:\(?\+ ?|011{_BREAK}\(?|00(?=[1-9]\d?[ -]))[1-9]\d{{0,2}}\)?(?:{_BREAK}?(?:\(\d{{1,4}}\){_BREAK}?)?\d){{6,12}}",
+        rf"(?:\(?\+ ?|011{_BREAK}\(?|00(?=[1-9]\d?[ -]))[1-9]\d{{0,2}}\)?"
+        rf"(?:{_BREAK}?(?:\(\d{{1,4}}\){_BREAK}?)?\d){{6,12}}",
         lambda match: not re.fullmatch(r"\+ ?\d+\.\d+", match[0]) and sum(map(str.isdigit, match[0])) >= 8,
     ),
     _spelling("phone", rf"{_COUNTRY}{_digits(3)}{_MARK}{_digits(3)}{_MARK}{_digits(4)}", _stands_alone),
@@ -138,19 +143,21 @@ _NUMBERS = [
         "phone", rf"{_COUNTRY}[2-9]\d\d(?:\s{{1,3}}\d{{3}}\s{{1,3}}\d{{4}}|[- ]\d{{7}}){_EXTENSION}", _stands_alone
     ),
     _spelling("phone", r"(?:44[ -](?:\(?0\)?)? ?|\(?0)[1-9]\d{1,3}\)?[ -]\d{3,4}[ -]?\d{3,4}", _stands_alone),
+    _spelling("phone", r"\(\d{1,4}(?: \d{1,3})?\) ?\d{3,4}-\d{4}|(?:\d\d-)?\d{1,3}-\d{4}-\d{4}", _stands_alone),
     _spelling("phone", r"(?:1-)?8(?:00|88|77|66)-(?=[\d-]{0,5}[A-Z])[A-Z\d](?:-?[A-Z\d]){6,9}\b"),
     _spelling("phone", rf"\(?\d(?:\)?{_BREAK}?\(?\d){{6,14}}{_EXTENSION}", _is_announced_phone),
     _spelling("phone", rf"[2-9]\d\d{_DASH}\s?\d{{4}}{_EXTENSION}", _is_local_phone),
     _spelling(
         "phone", r"(?i:x|ext\.? ?|extension )(?:\d-\d{4}|\d{5})|x\d{4}|x\.? \d-\d{4}|(?i:ext\.? ?|extension )\d{3,4}"
     ),
+    _spelling("phone", r"\d-\d{4}", lambda match: _follows(_PHONE_CUE, match)),
 ]
 
 
 def find_private(text: str) -> list[Span]:
     """Where the text holds something to mask, in order. Each span's reason is its kind."""
     found: list[Span] = []
-    if _MAY_HOLD_EMAIL.search(text):
+    if any(map(text.__contains__, _SIGNS_OF_EMAIL)):
         found += [Span(*match.span(), "email") for match in _EMAIL.finditer(text)]
         text = _blanked(text, found)
     if _MAY_HOLD_NUMBER.search(text):

@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sensicorpus.text.blocks import find_blocks
-from sensicorpus.text.reasons import REDACTIONS, SUBJECT_LABEL, TRANSPARENT
 from sensicorpus.text.boundaries import sentence_ends
 from sensicorpus.text.characters import normalise
 from sensicorpus.text.identity import id_of_masked
 from sensicorpus.text.masking import mask_private
+from sensicorpus.text.reasons import REDACTIONS, SUBJECT_LABEL, TRANSPARENT
 from sensicorpus.text.spans import Span
 from sensicorpus.text.tokens import tokenize
 
@@ -36,14 +37,18 @@ def segment(text: str, boilerplate: Sequence[Span], mask: bool = True) -> list[S
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
     sentences = []
     for start, end, _ in _sentence_spans(prose, barriers):
-        plain = normalise(prose[start:end])
-        masked, kinds = mask_private(plain)
-        shown = masked if mask else plain
+        shown, tokens, sentence_id, kinds = _analysed(normalise(prose[start:end]), mask)
         redacted = bool(holes) and _has_hole(prose, start, end, holes)
-        sentences.append(
-            Sentence(start, end, shown, tokenize(shown), id_of_masked(masked), kinds if mask else [], redacted)
-        )
+        sentences.append(Sentence(start, end, shown, [*tokens], sentence_id, [*kinds], redacted))
     return sentences
+
+
+@lru_cache(maxsize=30_000)
+def _analysed(plain: str, mask: bool) -> tuple[str, list[str], str, list[str]]:
+    """Remembered, because mail quotes and forwards most of its sentences."""
+    masked, kinds = mask_private(plain)
+    shown = masked if mask else plain
+    return shown, tokenize(shown), id_of_masked(masked), kinds if mask else []
 
 
 def _sentence_spans(text: str, barriers: list[Span]) -> Iterator[Span]:

@@ -1,22 +1,24 @@
 """Find what is not the document's own prose, and name why."""
 
-from sensicorpus.text.boilerplate import banners, headers, noise, notices, signatures, stamps
+from sensicorpus.text.boilerplate import banners, headers, noise, notices, running_heads, signatures, stamps
 from sensicorpus.text.boilerplate.lines import Lines
 from sensicorpus.text.spans import Span
 
 # A rule sees only what the rules before it have left.
 _RULES = (
+    noise.claim_binary,
     stamps.claim_line_numbers,
     stamps.claim_stamps,
     banners.claim_banners,
     headers.claim_headers,
     banners.claim_attributions,
-    stamps.claim_running_heads,
+    running_heads.claim_running_heads,
     notices.claim_attachments,
     notices.claim_notices,
     signatures.claim_signatures,
-    noise.claim_noise,
+    noise.claim_separators,
     noise.claim_tables,
+    noise.claim_list_marks,
     stamps.claim_redactions,
     noise.claim_links,
 )

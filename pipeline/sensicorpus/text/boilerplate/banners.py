@@ -11,24 +11,24 @@ _TITLE = (
     r"|message d'origine|urspr\w{1,2}ngliche nachricht)"
 )
 _BANNER = re.compile(
-    rf"""(?:{_RULE}|[ .•]){{0,80}}+(?:{_TITLE}(?:\ follows)?(?:\W|_|=20){{0,80}}$
+    rf"""(?:{_RULE}|[ .•]){{0,80}}+(?:(?-x:{_TITLE})(?:\ follows)?(?:\W|_|=20){{0,80}}$
         |(?<=[-—–_=* ])(?P<open>forwarded\ by\ |(?:forwarded\ )?message\ from\ ))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BANNER_AFTER_TEXT = re.compile(r"(?<!-)-{3,40}+ ?(?:Original Message ?-{2,40}$|(?P<open>Forwarded by ))")
 _BARE_FORWARD = re.compile(r"Forwarded by .{3,80} on \d\d?/\d")
-_BANNER_TAIL = re.compile(r".{0,70}--(?:=20|=)?$|(?:[\d/:. ]|[AP]M|=20|on){1,40}=?$")
+_BANNER_TAIL = re.compile(r".{0,70}--(?:=20|=)?$|(?:[\d/:. ]|[AP]?M|=20|on){1,40}=?$")
 
 _WROTE = re.compile(r"(?:wrote|writes|a écrit|schrieb|escribió) ?:(?: ?=20)?$|wrote$")
 _OPENING = re.compile(r"(?:-{2,5} ?|(?:On|At|Le|Am|El|In a message dated|In article) )")
 _DATE_OR_ADDRESS = re.compile(r"\d[:/.-]\d|@|\d, ?\d{4}|\d \w{3,9} \d{4}")
-_GROUPWISE = re.compile(r".{1,120} \d\d?/\d\d?/\d{2,4} \d\d?:\d\d ?(?:[AP]M)? ?(?:>>>)?$")
+_GROUPWISE = re.compile(r".{1,120} \d\d?/\d\d?/\d{2,4} \d\d?:\d\d(?::\d\d)? ?(?i:[AP]M)? ?>>>$")
 
 
 def claim_banners(lines: Lines) -> None:
     for index in lines.matching(_BANNER) + lines.matching(_BARE_FORWARD):
         _claim_banner(lines, index, 0)
-    for index in [index for index, line in enumerate(lines.free) if "---" in line]:
+    for index in lines.holding("---"):
         if match := _BANNER_AFTER_TEXT.search(lines.free[index]):
             _claim_banner(lines, index, match.start())
 

@@ -3,42 +3,44 @@
 import re
 
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.reasons import SUBJECT_LABEL
 from sensicorpus.text.lexicon import FUNCTION_WORDS
+from sensicorpus.text.reasons import SUBJECT_LABEL
 
 # Each with the ways in which OCR misreads it, and its name in a few other mail programs' languages.
 _FIELDS = {
-    "sender": r"f ?r[oa0](?:m|rn|in)|von|de",
+    "sender": r"f ?r[oa0](?:m|rn|in)|author|von|de",
     "to": r"t[o0]|an|para|à|pour",
     "copy": r"b?c[ce]|copy to|copies to|kopie",
     "date": r"s[ec]nt|date|gesendet|enviado(?: el)?|envoyé",
     "subject": r"su ?b ?[jil]?[ec]ct|subj|betreff|asunto|objet",
     "memo": r"re|for|when|where|location|start|end",
-    "other": r"sent by|reply[- ]to|sender|importance|priority|sensitivity|attachments?|attach|categories|recurrence"
-    r"|(?:required|optional) attendees|message-id|in-reply-to|references|received|return-path|delivered-to|organization"
-    r"|mime-version|user-agent|thread-\w{1,10}|(?:x|content|list|resent|dkim)-[\w-]{1,40}|(?:follow up )?flag(?: status)?",
+    "other": r"sent by|reply[- ]to|sender|importance|priority|sensitivity|attachments?(?!: .{1,300} type=)|attach"
+    r"|categories|recurrence|(?:required|optional) attendees|(?:follow up )?flag(?: status)?|message-id|in-reply-to"
+    r"|references|received|return-path|delivered-to|organization|mime-version|user-agent|thread-\w{1,10}"
+    r"|(?:x|content|list|resent|dkim)-[\w-]{1,40}",
 }
 _FIELD = re.compile(
-    r"(?:=09|[*•.'‘|] ?){0,3}(?:"
+    r"(?:[*•.'‘|>_] ?){0,3}(?:"
     + "|".join(f"(?P<{kind}>{names})" for kind, names in _FIELDS.items())
     + r")\*?\s{0,9}:\*?",
     re.IGNORECASE,
 )
 _DAMAGED_FIELD = re.compile(
     r"[•.'‘| ]{0,3}(?:(?P<sender>From)|(?P<to>To)|(?P<copy>Cc)|(?P<date>Sent|Date)|(?P<subject>Sub[ji]ect)"
-    r"|(?P<other>Attachments?|Importance|Please respond to))(?:[;.,•'-]|\s|$)"
+    r"|(?P<other>Attachments|Importance|Please respond to))(?:[;.,•'-]|\s|$)"
 )
 _SUBJECT_PREFIXES = re.compile(r"(?:\s|=09|=20|(?:re|fwd?|aw|wg|tr)(?:\[\d\])? ?:){0,60}", re.IGNORECASE)
-_FIELD_WITHIN = re.compile(r"(?<=[\s9])(?:(?P<to>To)|(?P<copy>[Cc]c)|(?P<subject>Subject)|(?P<date>Sent)):")
+_FIELD_WITHIN = re.compile(r"(?<=[\s9])(?:To|[Cc]c|Subject|Sent):")
 _DATE = (
     r"(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d{4}-\d\d-\d\d|[A-Z][a-z]{2,8}\.? \d\d?, ?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
 )
 _TIME = r"\d\d?[:.]\d\d(?::\d\d)?(?: ?[AaPp][Mm]?)?(?: [A-Z]{2,4})?"
 _SENT_AT = re.compile(
-    rf"(?:{_DATE},?\s{{1,3}}(?:at )?{_TIME}|^{_TIME}|^[AP]M| on(?: {_DATE})?)(?:\s|=20|=09|=){{0,9}}$"
+    rf"(?:{_DATE},?\s{{1,3}}(?:at )?{_TIME}|^{_TIME}|^{_DATE}|^[AP]M| on(?: {_DATE})?)(?:\s|=20|=09|=){{0,9}}$"
 )
-_ADDRESS = re.compile(r"@|\w/\w{1,20}/\w|\(E-?mail\)|</?[Oo]=")
-_MOST_BLANKS = 3
+_ADDRESS = re.compile(r"@|\w/\w{1,20}/\w|\(E-?mail\)|[</](?i:o|ou|cn)=|\[\w{1,20}/\w{1,20}\]")
+_RULE = re.compile(r"[-_]{5,}$")
+_MOST_BLANKS = 4
 
 
 def claim_headers(lines: Lines) -> None:
@@ -59,13 +61,13 @@ def _claim_header(lines: Lines, first: int) -> int:
     kinds = set(fields.values())
     sure = sum(1 for index in fields if _FIELD.match(lines.free[index]) or _is_run_together(lines.free[index]))
     line = lines.free[first]
-    if len(kinds) > 1:
+    if len(kinds) > 1 or (kinds == {"other"} and sure > 1):
         is_header = (sure > 0 or len(kinds) > 2) and not kinds <= {"date", "memo"}
     else:
-        is_addressed = kinds <= {"sender", "to", "copy", "other"} and (_ADDRESS.search(line) or not _is_prose(line))
+        is_addressed = kinds.isdisjoint(("date", "subject")) and (_ADDRESS.search(line) or not _is_prose(line))
         is_header = sure > 0 and kinds != {"memo"} and bool(start < first or is_addressed or kinds == {"subject"})
     if not (is_header or _is_run_together(line)):
-        return first + 1
+        return end
     in_subject = False
     for index in range(start, end):
         label_end = _subject_label_end(lines.free[index])
@@ -76,6 +78,7 @@ def _claim_header(lines: Lines, first: int) -> int:
             lines.claim(index, SUBJECT_LABEL, 0, label_end)
         elif not in_subject:
             lines.claim(index, "header")
+            lines.claim_quoted_blank(index, "header")
     return end
 
 
@@ -97,13 +100,17 @@ def _read_fields(lines: Lines, first: int) -> tuple[dict[int, str], int]:
             is_after_header = "subject" in kinds and (blanks > 0 and found == "memo" or blanks > 1)
             if is_repeat and (blanks or not is_sure or "subject" in kinds) or is_after_header:
                 break
-            if not is_sure and found != "subject" and _is_prose(line) and not _ADDRESS.search(line):
+            may_be_body = "subject" in kinds and blanks > 0
+            is_prose = found != "subject" and _is_prose(line) and not _ADDRESS.search(line)
+            if (may_be_body and not is_sure) or (is_prose and (may_be_body or not is_sure)):
                 break
             fields[index] = kind = found
             kinds.add(found)
             end, unsure = index + 1, 0
-        elif not blanks and not unsure and _continues(kind, lines.free[index - 1], line):
-            end = index + 1
+        elif (not blanks and not unsure and _continues(kind, lines.free[index - 1], line)) or (
+            "subject" not in kinds and _lists_addresses(line)
+        ):
+            end, unsure = index + 1, 0
         else:
             # A stray line belongs to the header only if another field follows.
             unsure += 1
@@ -129,7 +136,9 @@ def _is_run_together(line: str) -> bool:
     if not found:
         return False
     before = line[: found[0].start()]
-    is_beside = len(before) < 120 and before.endswith(("  ", "\t", "=09")) and not _is_prose(before)
+    is_beside = len(before) < 120 and before.endswith(("  ", "\t", "=09", "to file: ")) and not _is_prose(before)
+    if re.match(r"To: *\d", line[found[0].start() :]):
+        return False  # A span of time: "From: 9:00 To: 10:00".
     return is_beside or bool(_FIELD.match(line)) or (len(found) > 1 and not _is_prose(before[:200]))
 
 
@@ -137,7 +146,7 @@ def _continues(kind: str, previous: str, line: str) -> bool:
     """Whether the line carries on the field above it."""
     if kind in ("subject", "memo"):
         return _is_sent_at(line) and len(line) < 25
-    if previous.endswith("=") or _ADDRESS.search(line) and not _is_prose(line):
+    if previous.endswith("=") or _lists_addresses(line):
         return True
     is_list = line.count(";") + line.count(",") > 1 or previous.endswith((";", ",")) or _is_sent_at(line)
     return (is_list or len(previous) > 60 and len(line) < 30 and line[-1] not in ",:.-") and not _is_prose(line)
@@ -151,15 +160,19 @@ def _is_prose(line: str) -> bool:
     )
 
 
+def _lists_addresses(line: str) -> bool:
+    return bool(_ADDRESS.search(line)) and not _is_prose(line)
+
+
 def _is_sent_at(line: str) -> bool:
     return len(line) < 200 and bool(_SENT_AT.search(line[-50:])) and not _is_prose(line.replace(" on ", " "))
 
 
 def _sender_start(lines: Lines, first: int) -> int:
     """Lotus Notes puts the sender and the time above the fields, with no labels."""
-    above = [index for index in range(first - 1, max(first - 9, -1), -1) if lines.contents[index]]
+    above = [index for index in range(first - 1, max(first - 13, -1), -1) if lines.contents[index]]
     if _kind(lines.free[first]) == "sender":
-        return first
+        return first - 1 if first and _RULE.match(lines.free[first - 1]) else first
     start, needs_name = first, lines.free[first].startswith("Sent by") or _is_sent_at(lines.free[first][:25])
     for index in above:
         line = lines.free[index]
@@ -171,7 +184,7 @@ def _sender_start(lines: Lines, first: int) -> int:
             needs_name = True
         elif start - index < 3 and (needs_name or _is_run_together(lines.free[first])) and _is_name(line):
             needs_name = line.startswith("<")
-        elif not (start - index == 1 and _ADDRESS.search(line) and not _is_prose(line)):
+        elif not (start - index == 1 and _lists_addresses(line)):
             break
         start = index
     return start

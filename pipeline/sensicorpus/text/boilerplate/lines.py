@@ -2,42 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress, count
 
 from sensicorpus.text.spans import Span, trimmed
 
-_QUOTE_MARKS = re.compile(r"(?:[A-Z]{2,3}(?=> ))?>[>\s]*")
-# Tabs and spaces that stayed in quoted-printable.
-_ENCODED_SPACE = re.compile(r"=(?:09|20)")
+# With the tabs and spaces that stayed in quoted-printable.
+_QUOTE_MARKS = re.compile(r"(?:[A-Z]{2,3}> |>|=09|=20)(?:[>\s]|=09|=20)*+")
 
 
 class Lines:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.contents: list[str] = []
         self.starts: list[int] = []
+        self.contents: list[str] = []
         # The first line of each page.
         self.page_starts: list[int] = []
         self._spans: list[Span] = []
+        self._quote_marks: dict[int, Span] = {}
         position = 0
         for page in text.split("\f"):
             self.page_starts.append(len(self.starts))
             for line in page.split("\n"):
-                self._add(line, position)
                 position += len(line) + 1
+                content = line.lstrip()
+                self.starts.append(position - 1 - len(content))
+                self.contents.append(content.rstrip())
         # What no rule has claimed of each line. A rule sees only this.
+        self.free = self.contents
+        for index in self.matching(_QUOTE_MARKS):
+            line = self.contents[index]
+            self.contents[index] = _QUOTE_MARKS.sub("", line, count=1)
+            start, self.starts[index] = self.starts[index], self.starts[index] + len(line) - len(self.contents[index])
+            self._quote_marks[index] = trimmed(text, start, self.starts[index], "quote_mark")
         self.free = self.contents.copy()
-
-    def _add(self, line: str, position: int) -> None:
-        content = line.lstrip()
-        start = position + len(line) - len(content)
-        if ">" in content[:4] and (marks := _QUOTE_MARKS.match(content)):
-            self._spans.append(Span(start, start + len(marks[0].rstrip()), "quote_mark"))
-            content, start = content[marks.end() :], start + marks.end()
-        if "=" in content and _ENCODED_SPACE.match(content) and not _ENCODED_SPACE.sub("", content).strip():
-            self._spans.append(trimmed(self.text, start, start + len(content), "quote_mark"))
-            content = ""
-        self.starts.append(start)
-        self.contents.append(content.rstrip())
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -59,19 +56,29 @@ class Lines:
         for index in indices:
             self.claim(index, reason)
 
+    def claim_quoted_blank(self, index: int, reason: str) -> None:
+        """Give a line that holds only quote marks the reason of what is around it."""
+        if index in self._quote_marks and not self.contents[index]:
+            self._quote_marks[index] = self._quote_marks[index]._replace(reason=reason)
+
     def claim_within(self, pattern: re.Pattern[str], index: int, reason: str) -> None:
         """Mark matches anywhere in a line. They stay in `free`, so this is for the last rules."""
         offset = self.starts[index]
         for match in pattern.finditer(self.free[index]):
             self._spans.append(Span(offset + match.start(), offset + match.end(), match.lastgroup or reason))
 
+    def claim_anywhere(self, pattern: re.Pattern[str], reason: str) -> None:
+        """Mark matches in the whole text, where they may wrap."""
+        self._spans += [Span(*match.span(), reason) for match in pattern.finditer(self.text)]
+
     def matching(self, pattern: re.Pattern[str]) -> list[int]:
         """The free lines that begin with the pattern."""
-        return [index for index, match in enumerate(map(pattern.match, self.free)) if match]
+        return list(compress(count(), map(pattern.match, self.free)))
 
-    def holding(self, pattern: re.Pattern[str]) -> list[int]:
-        """The free lines that hold the pattern."""
-        return [index for index, match in enumerate(map(pattern.search, self.free)) if match]
+    def holding(self, *hints: str) -> list[int]:
+        """The free lines that hold one of the strings. This is much quicker than a pattern."""
+        found = {index for hint in hints if hint in self.text for index, line in enumerate(self.free) if hint in line}
+        return sorted(found)
 
     def paragraphs(self) -> Iterator[range]:
         """Each run of free lines."""
@@ -87,10 +94,12 @@ class Lines:
     def spans(self) -> list[Span]:
         """All claims in order. Lines that follow each other with one reason make one span."""
         merged: list[Span] = []
-        for span in sorted(self._spans):
+        for span in sorted([*self._spans, *self._quote_marks.values()]):
             last = merged[-1] if merged else None
             if last and span.start < last.end:
-                continue
+                if span.end <= last.end:
+                    continue
+                span = trimmed(self.text, last.end, span.end, span.reason)
             if last and last.reason == span.reason != "quote_mark" and self._adjoin(last, span):
                 merged[-1] = Span(last.start, span.end, span.reason)
             else:

@@ -5,76 +5,80 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.lexicon import word_set
+from sensicorpus.text.spans import Span
 
-_EXTENSION = (
-    r"\.(?i:docx?|xlsx?|pptx?|pps|pdf|txt|rtf|html?|zip|jpe?g|gif|png|bmp|tiff?|vcf|wpd|dat|csv|exe|mpe?g|url|eml|msg)"
-)
-_ATTACHMENT = re.compile(
+_ENDING = r"\.(?i:docx?|xlsx?|pp[ts]x?|pdf|txt|rtf|html?|zip|jpe?g|gif|png|bmp|tiff?|vcf|wpd|dat|csv|exe|url|eml|msg)"
+_ATTACHMENT_LINE = re.compile(
     rf"""Attachment:\ .{{0,300}}type=\S{{1,100}}$
-    | -\ ?[^\n]{{1,120}}{_EXTENSION}(?:\ ?<<.{{1,150}})?$
-    | (?:(?:<<[^<>]{{1,200}}>>|\(See\ attached\ file:[^)]{{1,200}}\)|\[(?:IMAGE|image:[^\]]{{0,99}}|cid:[^\]]{{1,99}})\])\s*+)++$
-    | \(See\ attached(?:\ file:[^)]{{0,200}})?$
-    | \S{{1,80}}(?:\ \S{{1,30}}){{0,2}}{_EXTENSION}(?:\)|\ ?>>)?$""",
+    | -\ ?[^\n]{{1,120}}{_ENDING}(?:\ ?<<.{{1,150}})?$
+    | \S{{1,80}}(?:\ \S{{1,30}}){{0,2}}{_ENDING}$""",
     re.VERBOSE,
 )
-_ATTACHMENT_ENDS = (">", ")", "]", "attached", "file:")
+_ATTACHMENT_MARK = re.compile(
+    r"[(<](?:(?:See\s{1,4}attached\s{1,4}file:|Embedded\s{1,4}image\s)(?:[^()\f]|\([^()\f]{0,30}\)){1,200}+\)"
+    r"|(?<=<)<[^<>\f]{1,300}+>>|Embedded [^<>\f]{1,60}>)"
+)
 
-_THIS_MESSAGE = r"(?:e-?mail|message|communication|transmission|transmittal|facsimile|fax|telecopy)"
-# What disclaimers say. People say each of these too, so it takes two in one paragraph.
-_DISCLAIMER_CLAUSES = re.compile(
-    rf"""(?P<addressee>intended\ (?:only|solely|exclusively)\ for|intended\ for\ the\ (?:sole|use|addressee|named|exclusive|personal)
-        |for\ the\ (?:sole|exclusive)\ use\ of|solely\ for\ the\ (?:use|addressee)|individual\ or\ entity)
-    |(?P<stranger>not\ (?:the|an?)\ (?:intended|named|designated)\ (?:recipient|addressee)|other\ than\ the\ intended|not\ the\ addressee)
-    |(?P<error>receiv\w{{1,3}}\ (?:this|it)\ (?:\S{{1,20}}\ ){{0,4}}(?:in\ error|by\ mistake))
-    |(?P<notify>(?:notify|contact|inform|advise)\ the\ (?:sender|system\ manager|author)|notify\ us\ immediately|hereby\ notified)
-    |(?P<delete>(?:delete|destroy)\ (?:all\ copies|the\ (?:original|material)|(?:this|the)\ {_THIS_MESSAGE}|it\ from))
-    |(?P<ban>(?:is|are)\ (?:strictly\ )?(?:prohibited|forbidden)|may\ be\ unlawful|unauthori[sz]ed\ (?:use|review|disclosure))
-    |(?P<acts>(?:dissemination|distribution|disclosure|copying),?\ (?:or\ )?(?:distribution|copying|disclosure|use|forwarding))
-    |(?P<contents>(?:may\ (?:contain|be)|contains?|is|are)\ (?:\S{{1,20}}\ ){{0,4}}(?:confidential|privileged|proprietary)
-        \ ?(?:and|or|,|information|material))
-    |(?P<subject>this\ (?:electronic\ )?(?:mail\ )?{_THIS_MESSAGE}\W{{1,2}}(?:and|including|with|together\ with)\ (?:any|all|its|the)
-        |information\ (?:contained\ )?in\ this\ (?:electronic\ )?{_THIS_MESSAGE}|is\ the\ property\ of|confidentiality\ not[ie])
-    |(?P<offer>not\ (?:intended\ to\ be\ |be\ construed\ as\ |constitute\ )?an\ offer|binding\ and\ enforceable|solicitation\ of\ an)
-    |(?P<reliance>may\ not\ be\ relied|accepts?\ (?:no|any)\ (?:liability|responsibility)|accuracy\ or\ completeness|be\ error-free)
-    |(?P<views>(?:views|opinions)\ (?:\S{{1,20}}\ ){{0,5}}(?:those\ of\ the|of\ the\ (?:author|sender))|not\ necessarily\ (?:represent|reflect))
-    |(?P<virus>(?:swept|scanned|checked)\ (?:\S{{1,20}}\ ){{0,6}}virus|virus[ -]free)
-    |(?P<tax>circular\ 230|purpose\ of\ (?:\(i\)\ )?avoiding)""",
-    re.VERBOSE,
+
+def _named(patterns: dict[str, str]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()))
+
+
+_MESSAGE = r"(?:e-?mail|message|communication|transmission|transmittal|facsimile|fax|telecopy)"
+_FEW_WORDS = r"(?:\S{1,20} ){0,5}"
+# What disclaimers say. People say most of these things too, so it takes two kinds close together.
+_CLAUSES = _named(
+    {
+        "addressee": rf"intended {_FEW_WORDS}(?:only|solely|exclusively) (?:for|by)|individual or entity"
+        r"|for the (?:sole|exclusive) use of|intended for the (?:use|addressee|named|personal)",
+        "stranger": r"not (?:the|an?) (?:(?:intended|named|designated) recipient|addressee)|other than the intended",
+        "error": rf"receiv\w{{1,3}} (?:this|it) {_FEW_WORDS}(?:in error|by mistake)",
+        "notify": r"(?:notify|contact|inform|advise) the (?:sender|system|author)|notify us imm|hereby notified",
+        "delete": rf"(?:delete|destroy) (?:all copies|the (?:original|material)|th(?:is|e) {_MESSAGE}|it (?:from|and))",
+        "ban": r"(?:is|are) (?:strictly )?(?:prohibited|forbidden)|may be unlawful|unauthori[sz]ed (?:use|review|disc)",
+        "acts": r"(?:dissemination|distribution|disclosure|copying),? (?:or )?(?:distribution|copying|disclosure|use)",
+        "contents": rf"(?:may (?:contain|be)|contains?|is|are) {_FEW_WORDS}(?:confidential|privileged|proprietary)"
+        r" ?(?:and|or|,|information|material)",
+        "scope": rf"this (?:\w{{1,10}} )?{_MESSAGE}\W{{1,2}}(?:and|including|with|together with) (?:any|all|its|the)"
+        rf"|information (?:contained )?in this (?:\w{{1,10}} )?{_MESSAGE}|is the property of|confidentiality not[ie]",
+        "offer": r"not (?:intended to be |be construed as |constitute )?an offer|binding and enforceable",
+        "reliance": r"may not be relied|accepts? (?:no|any) (?:liability|responsibility)|accuracy or completeness",
+        "views": rf"(?:views|opinions) {_FEW_WORDS}of the (?:author|sender)|not necessarily (?:represent|reflect)",
+        "scanned": rf"(?:swept|scanned|checked) {_FEW_WORDS}virus",
+        "virus": r"virus[ -]free|presence of .?(?:computer )?virus",
+        "law": r"subject to (?:monitoring|the export control)|circular 230|purpose of (?:\(i\) )?avoiding",
+    }
 )
-_MAY_BE_DISCLAIMER = re.compile(
-    r"intended|in error|confidential|privileged|prohibited|liabilit|virus|an offer|necessarily"
+_ENOUGH_ALONE = {"stranger", "error"}
+_ABOUT_ITSELF = re.compile(rf"th(?:is|e) (?:\w{{1,12}} )?{_MESSAGE}|recipient|sender")
+_NOTICE = _named(
+    {
+        "licence_notice": r"edrm enron email data set|licensed under a creative commons|all rights reserved"
+        r"|(?:copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
+        "legend": r"this (?:e-?mail|message) is unclassified",
+        "mail_footer": r"to unsubscribe|(?:like|wish|want) to be removed from (?:this|our|the) (?:\S{1,20} ){0,2}list"
+        r"|you are (?:currently )?subscribed|you (?:are receiving|(?:have )?received) this \S{4,10} because"
+        r"|do you yahoo!\?|use of yahoo! groups|get your (?:free|private)[, ].{0,60}(?:msn|hotmail)"
+        r"|\bsent (?:from|via) my (?:\w{1,12} ){0,3}(?:i?phone|ipad|blackberry|android|mobile|wireless)"
+        rf"|before printing this e|this {_MESSAGE} (?:has been|was) (?:swept|scanned|checked) {_FEW_WORDS}virus",
+    }
 )
-_NOTICES = {
-    "licence_notice": r"edrm enron email data set|licensed under a creative commons|all rights reserved"
-    r"|^(?:copyright|©) ?(?:\(c\)|©|\?|,)? ?\d{4}",
-    "mail_footer": r"to unsubscribe|to be removed from (?:this|our|the)|you are (?:currently )?subscribed"
-    r"|you (?:are receiving|(?:have )?received) this (?:e-?mail|message|newsletter) because|do you yahoo!\?"
-    r"|get your (?:free|private)[, ].{0,60}(?:msn|hotmail)|^sent (?:from|via) my .{1,50}$|before printing this e"
-    r"|your use of yahoo! groups|wish to (?:unsubscribe|be removed)",
-}
-_NOTICE = re.compile("|".join(f"(?P<{reason}>{pattern})" for reason, pattern in _NOTICES.items()))
-_MAY_BE_NOTICE = (
-    "edrm",
-    "commons",
-    "reserved",
-    "copyright",
-    "©",
-    "subscribe",
-    "removed",
-    "because",
-    "yahoo",
-    "get your",
-    "sent ",
-    "printing",
-)
+# A paragraph with none of these is not searched, which saves most of the time.
+_SIGNS_OF_DISCLAIMER = word_set("intended error mistake privileged liability virus sender recipient circular export")
+_SIGNS_OF_NOTICE = word_set("""
+    edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail printing virus
+""") | {"received this", "receiving this", "sent from my", "sent via my"}
 _SENTENCE_END = re.compile(r"""[.?!]["')]?$|^[-*=_~+#]{5}""")
+_STOP = re.compile(r"""[a-z]{2}(?<!Corp)(?<!Inc)[.?!]["')]? """)
 _LONGEST_GAP = 400
 
 
 def claim_attachments(lines: Lines) -> None:
+    lines.claim_anywhere(_ATTACHMENT_MARK, "attachment")
     for index, line in enumerate(lines.free):
-        may_be = "." in line[-6:-2] or line.endswith(_ATTACHMENT_ENDS) or line.startswith("Attachment:")
-        if may_be and _ATTACHMENT.match(line) and not (line[0].isalnum() and " " in line and _continues(lines, index)):
+        may_be = "." in line[-6:-2] or line.startswith(("Attachment:", "-"))
+        if may_be and _ATTACHMENT_LINE.match(line) and not (line[0].isalnum() and _continues(lines, index)):
             lines.claim(index, "attachment")
 
 
@@ -84,24 +88,26 @@ def _continues(lines: Lines, index: int) -> bool:
 
 
 def claim_notices(lines: Lines) -> None:
+    whole = " ".join(lines.free).lower()
+    disclaimer_signs = [sign for sign in _SIGNS_OF_DISCLAIMER if sign in whole]
+    notice_signs = [sign for sign in _SIGNS_OF_NOTICE if sign in whole]
+    if not disclaimer_signs and not notice_signs:
+        return
     for paragraph in list(lines.paragraphs()):
-        words = [" ".join(lines.free[index].lower().split()) for index in paragraph]
-        text = " ".join(words)
+        # One capital is two characters in lower case, which would shift the offsets.
+        text = " ".join(lines.free[paragraph.start : paragraph.stop]).replace("İ", "I").lower()
         found = []
-        if _MAY_BE_DISCLAIMER.search(text):
-            found += [("disclaimer", group) for group in _disclaimers(text)]
-        if any(hint in text for hint in _MAY_BE_NOTICE):
-            found += [(match.lastgroup or "", match.span()) for match in _NOTICE.finditer(text)]
+        if any(map(text.__contains__, disclaimer_signs)):
+            found += [Span(*group, "disclaimer") for group in _disclaimers(text)]
+        if any(map(text.__contains__, notice_signs)):
+            found += [Span(*match.span(), match.lastgroup or "") for match in _NOTICE.finditer(text)]
         if found:
-            ends = list(accumulate(len(line) + 1 for line in words))
-            for reason, (start, end) in found:
-                first, last = paragraph[bisect_right(ends, start)], paragraph[bisect_right(ends, end - 1)]
-                lines.claim_all(_whole_sentences(lines, paragraph, first, last), reason)
+            _claim_sentences(lines, paragraph, found)
 
 
 def _disclaimers(text: str) -> list[tuple[int, int]]:
     groups: list[list[re.Match[str]]] = []
-    for match in _DISCLAIMER_CLAUSES.finditer(text):
+    for match in _CLAUSES.finditer(text):
         if groups and match.start() - groups[-1][-1].end() < _LONGEST_GAP:
             groups[-1].append(match)
         else:
@@ -113,16 +119,33 @@ def _is_disclaimer(clauses: list[re.Match[str]], text: str) -> bool:
     """Contracts also forbid disclosure, but only a disclaimer speaks of the message itself."""
     kinds = {match.lastgroup for match in clauses}
     nearby = text[max(0, clauses[0].start() - 150) : clauses[-1].end() + 150]
-    about_itself = re.search(rf"th(?:is|e) (?:\w{{1,12}} )?{_THIS_MESSAGE}|recipient|sender", nearby)
-    return bool(about_itself) and (len(kinds) > 1 or bool(kinds & {"stranger", "virus"}))
+    return bool(_ABOUT_ITSELF.search(nearby)) and (len(kinds) > 1 or bool(kinds & _ENOUGH_ALONE))
 
 
-def _whole_sentences(lines: Lines, paragraph: range, first: int, last: int) -> range:
-    """Widen a run of lines, by a few at most, so that it begins and ends with a sentence."""
-    for _ in range(3):
-        if first > paragraph.start and len(above := lines.free[first - 1]) > 40 and not _SENTENCE_END.search(above):
-            first -= 1
-    for _ in range(6):
-        if last + 1 < paragraph.stop and not _SENTENCE_END.search(lines.free[last]):
-            last += 1
-    return range(first, last + 1)
+def _claim_sentences(lines: Lines, paragraph: range, found: list[Span]) -> None:
+    """Claim each find from the start of its sentence to the end of the line on which its last sentence ends."""
+    contents = lines.free[paragraph.start : paragraph.stop]
+    starts = list(accumulate((len(line) + 1 for line in contents), initial=0))
+    for start, end, reason in found:
+        first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
+        column = _sentence_start(contents[first], start - starts[first])
+        if reason != "licence_notice":
+            for _ in range(3):
+                if (
+                    not column
+                    and first
+                    and len(contents[first - 1]) > 40
+                    and not _SENTENCE_END.search(contents[first - 1])
+                ):
+                    first -= 1
+                    column = _sentence_start(contents[first], len(contents[first]))
+            for _ in range(6):
+                last += last + 1 < len(contents) and not _SENTENCE_END.search(contents[last])
+        for offset in range(first, last + 1):
+            if lines.free[paragraph[offset]]:
+                lines.claim(paragraph[offset], reason, column if offset == first else 0)
+
+
+def _sentence_start(line: str, column: int) -> int:
+    stops = [stop.end() for stop in _STOP.finditer(line, max(0, column - _LONGEST_GAP), column)]
+    return stops[-1] if stops else max(0, line.rfind(" ", 0, max(0, column - _LONGEST_GAP)))

@@ -3,7 +3,7 @@
 import re
 
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.lexicon import FUNCTION_WORDS
+from sensicorpus.text.lexicon import FUNCTION_WORDS, word_set
 
 _CONTACT = re.compile(
     r"""\d{3}\)?[-. /]{1,2}\d{3,4}[-. ]\d{4}\b | \+\d\d[\d ()-]{7} | \w@[\w-]{1,40}\.\w | \bwww\.\w
@@ -12,15 +12,13 @@ _CONTACT = re.compile(
     | ^(?i:tel|phone|fax|ph|mobile|cell|ext)\b[.:\ ]{1,4}[\d(+]""",
     re.VERBOSE,
 )
-_MAY_HOLD_CONTACT = re.compile(r"[\d@]|www")
+_MAY_HOLD_CONTACT = re.compile(r"[\d@w](?:\d\d|(?<=@)|ww|(?<=\d) [A-Z])")
 _CLOSING = re.compile(
     r"(?i:(?:(?:best|kind|kindest|warm|warmest) )?regards|(?:yours )?sincerely(?: yours)?|(?:very )?truly yours"
     r"|yours (?:truly|faithfully)|respectfully(?: submitted| yours)?|best(?: wishes)?|cheers|thanks|thank you),?$|--$"
 )
 _NAME_WORDS = frozenset({"of", "and", "for", "the", "at", "&", "in"})
-_LABELS = frozenset(
-    "phone fax tel cell mobile office direct email e-mail pager home voice ph ext work main toll free".split()
-)
+_LABELS = word_set("phone fax tel cell mobile office direct email e-mail pager home voice ph ext work main toll free")
 _WORD = re.compile(r"(?<![\w@./-])[^\W\d_][\w'-]*+(?![@/]|\.\w|:/)")
 _LONGEST_LINE = 90
 _MOST_LINES = 8
@@ -33,7 +31,12 @@ def claim_signatures(lines: Lines) -> None:
         if len(line) < 25 and _CLOSING.match(line):
             if below := _card_lines(lines, index, 1):
                 lines.claim_all([index, *below], "signature")
-        elif _MAY_HOLD_CONTACT.search(line) and _CONTACT.search(line) and _is_card_line(lines, index):
+        elif (
+            _MAY_HOLD_CONTACT.search(line)
+            and " the " not in line
+            and _CONTACT.search(line)
+            and _is_card_line(lines, index)
+        ):
             lines.claim_all([*_card_lines(lines, index, -1), index, *_card_lines(lines, index, 1)], "signature")
 
 
@@ -61,10 +64,9 @@ def _is_card_line(lines: Lines, index: int) -> bool:
     lower = [word for word in words if word.islower() and word not in _NAME_WORDS and word not in _LABELS]
     if len(lower) > 1 or any(word.lower() in FUNCTION_WORDS - _NAME_WORDS for word in words if len(word) > 2):
         return False
+    is_sentence = line[-1] == "." and (bool(lower) or "at" in words)
     # The end of a wrapped sentence, as in "call me on / 555-0100."
     above = lines.free[index - 1] if index else ""
     last_words = above.split()[-6:]
     is_wrapped = last_words and above[-1] not in ".?!:" and sum(word in FUNCTION_WORDS for word in last_words) > 0
-    return not (is_wrapped and (len(above) > 55 or last_words[-1] in FUNCTION_WORDS)) and not (
-        lower and line[-1] == "."
-    )
+    return not is_sentence and not (is_wrapped and (len(above) > 55 or last_words[-1] in FUNCTION_WORDS))

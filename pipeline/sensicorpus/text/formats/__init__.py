@@ -5,9 +5,10 @@ from pathlib import PurePosixPath
 
 from sensicorpus.text.characters import tidy
 from sensicorpus.text.documents import ExtractOptions, Reading, Unreadable
+from sensicorpus.text.lexicon import word_set
 
 # Made of characters, but not of prose.
-_DATA_ENDINGS = frozenset(".csv .tsv .json .jsonl .xml .svg .rtf .ics .vcf .js .css .ps .eps .url .yaml .yml".split())
+_DATA_ENDINGS = word_set(".csv .tsv .json .jsonl .xml .svg .rtf .ics .vcf .js .css .ps .eps .url .yaml .yml")
 _OTHER_SIGNATURES = (b"{\\rtf", b"%!PS", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"\x1f\x8b")
 _OLE = b"\xd0\xcf\x11\xe0"
 _FIELD_NAME = re.compile(rb"^([a-z][\w-]{0,60}):", re.MULTILINE)

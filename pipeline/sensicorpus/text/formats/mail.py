@@ -13,8 +13,9 @@ from email.utils import parsedate_to_datetime
 
 from sensicorpus.text.characters import tidy
 from sensicorpus.text.documents import Document, Reading
+from sensicorpus.text.formats.encoding import decode
 from sensicorpus.text.formats.mail_damage import repair
-from sensicorpus.text.formats.plain import decode, html_to_text
+from sensicorpus.text.formats.plain import html_to_text
 
 _SHOWN_FIELDS = ("From", "Date", "To", "Cc", "Subject")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

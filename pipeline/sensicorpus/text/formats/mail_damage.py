@@ -3,6 +3,7 @@
 import re
 
 from sensicorpus.text.characters import tidy
+from sensicorpus.text.formats.encoding import decode
 
 _SIGN_OF_ENCODING = re.compile(r"=(?:20|09)$|=(?<=[a-z,.]{2}=)\n[a-z ]|=(?<=[^=\n]{69}=)\n|=(?<=:=)09|=E2=80=", re.M)
 _SOFT_BREAK = re.compile(r"=(?<!==)\n")
@@ -19,8 +20,6 @@ def repair(text: str) -> str:
 
 
 def _unescape(match: re.Match[str]) -> str:
-    from sensicorpus.text.formats.plain import decode
-
     if match["link"]:
         return match[0].replace("=3D", "=")
     data = bytes.fromhex(match[0].replace("=", ""))

@@ -20,12 +20,15 @@ _COVERING_ANNOTATIONS = {
 }
 # Anything thinner is a rule or an underline.
 _THINNEST = 4
+_DARK = 90
 
 
 class Drawing(NamedTuple):
     box: Box
     is_picture: bool = False
     is_dark: bool = False
+    # Whether it could hide text. Light shading under the text can't.
+    may_hide: bool = True
     # Known to hide what is under it: an opaque rectangle painted over text, or a mark for redaction.
     is_seal: bool = False
 
@@ -43,14 +46,23 @@ def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
         if min(box[2] - box[0], box[3] - box[1]) < _THINNEST:
             continue
         if kind != raw.FPDF_PAGEOBJ_PATH:
-            drawings.append(Drawing(box, is_picture=True))
+            drawings.append(Drawing(box, is_picture=True, may_hide=not _is_untouched_scan(item)))
         elif (brightness := _paint(item)) is not None:
             texts += [_bounds(*text) for text in unmeasured]
             unmeasured.clear()
+            is_over_text = any(_covers(box, text) for text in texts)
             is_opaque = raw.FPDFPath_CountSegments(item) in (4, 5) and not raw.FPDFPageObj_HasTransparency(item)
-            is_seal = is_opaque and not _is_clipped(item) and any(_covers(box, text) for text in texts)
-            drawings.append(Drawing(box, is_dark=is_opaque and brightness < 60, is_seal=is_seal))
+            is_dark = brightness < _DARK
+            is_seal = is_over_text and is_opaque and not _is_clipped(item)
+            drawings.append(Drawing(box, False, is_dark and is_opaque, is_dark or is_over_text, is_seal))
     return drawings + list(_annotations(page))
+
+
+def _is_untouched_scan(picture: Any) -> bool:
+    """JBIG2 is written by the tool that also reads the scan, so no box is newer than the text. It is slow to decode."""
+    name = ctypes.create_string_buffer(32)
+    raw.FPDFImageObj_GetImageFilter(picture, 0, name, len(name))
+    return name.value == b"JBIG2Decode"
 
 
 def _objects(parent: Any, count: Any, get: Any, matrix: pdfium.PdfMatrix | None) -> Iterator[tuple[Any, int, Any]]:

@@ -14,6 +14,7 @@ _CELL_GAP = 1.8
 _FEWEST_LINE_NUMBERS = 8
 _FEWEST_COLUMN_LINES = 3
 _FEWEST_COLUMN_WORDS = 4
+_MOST_OVERPRINTS = 200
 
 
 @dataclass(slots=True)
@@ -118,7 +119,20 @@ def _rows(phrases: list[_Phrase]) -> list[list[_Phrase]]:
             rows[-1].append(phrase)
         else:
             rows.append([phrase])
-    return [sorted(row, key=lambda phrase: phrase.left) for row in rows]
+    return [_without_overprints(sorted(row, key=lambda phrase: phrase.left)) for row in rows]
+
+
+def _without_overprints(row: list[_Phrase]) -> list[_Phrase]:
+    """Fake bold, shadows and printing in bands draw the same letters, or some of them, twice in one place."""
+    if all(phrase.left > before.right - 2 for before, phrase in pairwise(row)) or len(row) > _MOST_OVERPRINTS:
+        return row
+    kept: list[_Phrase] = []
+    for phrase in sorted(row, key=lambda phrase: -sum(map(len, phrase.words))):
+        under = [other for other in kept if other.left < phrase.right - 1 and phrase.left + 1 < other.right]
+        letters = iter("".join(word for other in sorted(under, key=lambda other: other.left) for word in other.words))
+        if not all(letter in letters for letter in "".join(phrase.words)):
+            kept.append(phrase)
+    return sorted(kept, key=lambda phrase: phrase.left)
 
 
 def _paragraphs(rows: list[list[_Phrase]]) -> str:
@@ -138,7 +152,5 @@ def _paragraphs(rows: list[list[_Phrase]]) -> str:
 def _row_text(row: list[_Phrase]) -> str:
     pieces = [" ".join(row[0].words)]
     for before, phrase in pairwise(row):
-        # Bold is sometimes faked by printing the same words twice.
-        if phrase.words != before.words or phrase.left - before.left > 2:
-            pieces += ["\t" if phrase.left - before.right > _CELL_GAP * phrase.height else " ", " ".join(phrase.words)]
+        pieces += ["\t" if phrase.left - before.right > _CELL_GAP * phrase.height else " ", " ".join(phrase.words)]
     return "".join(pieces)

@@ -3,8 +3,12 @@
 import hashlib
 import shutil
 import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
-from statistics import median
+from itertools import zip_longest
+from statistics import fmean, median
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
@@ -12,64 +16,96 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.files import cache_folder, write_text
 from sensicorpus.text.documents import Unreadable
 from sensicorpus.text.isolation import restart_clock
-from sensicorpus.text.pdf.words import Word
+from sensicorpus.text.pdf.drawings import Box
+from sensicorpus.text.pdf.picture import BLACK, Picture
+from sensicorpus.text.pdf.words import HOLE, Word
 
 _DOTS_PER_INCH = 300
 _LONGEST_SIDE = 5000
 # Tesseract's confidence, out of 100.
 _SURE = 75
-_ILLEGIBLE = 35
+_ILLEGIBLE = 45
+# Page segmentation modes: find the blocks of text, or take the page as one block.
+_FIND_BLOCKS, _ONE_BLOCK = "3", "6"
 
 
-def recognise(page: pdfium.PdfPage) -> list[Word]:
-    """The page's words. If they come out badly, the scan may be sideways or upside down, so it is turned."""
-    best: list[tuple[Word, float]] = []
+class _Found(NamedTuple):
+    """A word, with its box in pixels from the top left."""
+
+    text: str
+    left: int
+    top: int
+    width: int
+    height: int
+    confidence: float
+
+
+def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
+    """The words outside the `withheld` boxes. If they come out badly, the scan may lie on its side, so it is turned."""
+    scale = min(_DOTS_PER_INCH / 72, _LONGEST_SIDE / max(page.get_size()))
+    best: list[Word] = []
+    best_score = -1
     for rotation in (0, 90, 180, 270):
         restart_clock()
-        found = _read(page, rotation)
-        if not found and rotation == 0:
+        picture = Picture(page, scale, rotation)
+        for box in withheld:
+            picture.black_out(box)
+        if picture.is_blank():
             break
-        best = max(best, found, key=_sure_letters)
-        if _sure_letters(best) > 0.5 * sum(len(word.text) for word, _ in best):
+        lines = _lines(picture, _FIND_BLOCKS)
+        is_sparse = not lines and rotation == 0
+        if is_sparse:
+            lines = _lines(picture, _ONE_BLOCK)
+        legible = list(filter(_is_legible, lines))
+        score = sum(len(word.text) for line in legible for word in line if word.confidence >= _SURE)
+        if score > best_score:
+            best, best_score = [word for line in legible for word in _words(line, picture, scale)], score
+        if is_sparse or score > 0.5 * sum(len(word.text) for line in lines for word in line):
             break
     restart_clock()
-    return [word for word, _ in best]
+    return best
 
 
-def _sure_letters(found: list[tuple[Word, float]]) -> int:
-    return sum(len(word.text) for word, confidence in found if confidence >= _SURE and len(word.text) > 1)
-
-
-def _read(page: pdfium.PdfPage, rotation: int) -> list[tuple[Word, float]]:
-    scale = min(_DOTS_PER_INCH / 72, _LONGEST_SIDE / max(page.get_size()))
-    bitmap = page.render(scale=scale, rotation=rotation, grayscale=True)
-    pixels = bytes(bitmap.buffer)
-    if not pixels.strip(pixels[:1]):
-        return []
-    rows = (pixels[start : start + bitmap.width] for start in range(0, len(pixels), bitmap.stride))
-    table = _tesseract(b"P5 %d %d 255\n" % (bitmap.width, bitmap.height) + b"".join(rows))
-    lines: dict[tuple[str, ...], list[tuple[Word, float]]] = {}
-    for cells in (row.split("\t") for row in table.split("\n")[1:]):
+def _lines(picture: Picture, mode: str) -> list[list[_Found]]:
+    lines = defaultdict(list)
+    for cells in (row.split("\t") for row in _tesseract(picture.as_pgm(), mode).split("\n")[1:]):
         if len(cells) == 12 and cells[11].strip():
-            left, top, width, height = (int(cell) / scale for cell in cells[6:10])
-            word = Word(cells[11].strip(), left, -top - height, left + width, -top)
-            lines.setdefault(tuple(cells[2:5]), []).append((word, float(cells[10])))
-    return [found for line in lines.values() for found in _levelled(line)]
+            left, top, width, height = map(int, cells[6:10])
+            lines[tuple(cells[2:5])].append(_Found(cells[11].strip(), left, top, width, height, float(cells[10])))
+    return list(lines.values())
 
 
-def _levelled(line: list[tuple[Word, float]]) -> list[tuple[Word, float]]:
-    """Give a line's words one height and baseline, as their boxes hug the ink and the scan may be askew."""
-    words = [word for word, _ in line]
-    height = 1.3 * median(word.top - word.bottom for word in words) + 1
-    bottom = median(word.bottom for word in words)
-    is_sideways = len(words) > 1 and words[0].left < words[-1].right and words[-1].left < words[0].right
-    if is_sideways or max(confidence for _, confidence in line) < _ILLEGIBLE:
-        return [(word, 0) for word in words] if is_sideways else []
-    return [(word._replace(bottom=bottom, top=bottom + height), confidence) for word, confidence in line]
+def _is_legible(line: list[_Found]) -> bool:
+    """Tesseract also reads a column of line numbers, or a sideways page, as lines that run downwards."""
+    first, last = line[0], line[-1]
+    is_tall = len(line) == 1 and len(first.text) > 2 and first.height > first.width
+    runs_down = is_tall or abs(last.top - first.top) > abs(last.left - first.left)
+    return not runs_down and fmean(word.confidence for word in line) >= _ILLEGIBLE
 
 
-def _tesseract(image: bytes) -> str:
+def _words(line: list[_Found], picture: Picture, scale: float) -> Iterator[Word]:
+    """A line's words on one baseline, as their boxes hug the ink and the scan may be askew, and its black bars."""
+    size = median(word.height for word in line)
+    bottom = -median(word.top + word.height for word in line) / scale
+    top = bottom + 1.3 * size / scale + 1
+
+    def hole(left: float, beside: _Found) -> Iterator[Word]:
+        middle = beside.top + beside.height / 2
+        if max(picture.shades(left, middle - size / 4, left + size, middle + size / 4), default=255) <= BLACK:
+            yield Word(HOLE, left / scale, bottom, (left + size) / scale, top)
+
+    yield from hole(line[0].left - 2 * size, line[0])
+    for word, following in zip_longest(line, line[1:]):
+        # In a sans-serif font the pronoun is just a bar.
+        text = "I" if word.text == "|" and following and following.text[0].islower() else word.text
+        yield Word(text, word.left / scale, bottom, (word.left + word.width) / scale, top)
+        yield from hole(word.left + word.width + size, word)
+
+
+def _tesseract(image: bytes, mode: str) -> str:
     command = ["stdin", "stdout", "--dpi", str(_DOTS_PER_INCH), "-l", "eng", "-c", "tessedit_create_tsv=1"]
+    if mode != _FIND_BLOCKS:
+        command += ["--psm", mode]
     key = hashlib.sha256(repr((_version(), command)).encode() + image).hexdigest()
     cached = cache_folder("ocr", key[:2]) / f"{key}.tsv"
     if not cached.exists():

@@ -13,6 +13,7 @@ from sensicorpus.text.pdf.hyphens import mend_hyphens
 from sensicorpus.text.pdf.layout import page_text
 from sensicorpus.text.pdf.redactions import without_hidden
 from sensicorpus.text.pdf.words import Word
+from sensicorpus.text.reasons import TRANSPARENT
 
 _UNMAPPED = re.compile("[\0-\x08\x0b\x0e-\x1f\ue000-\uefff\ufffd\uffff]")
 _LOST_LIGATURE = re.compile("[a-z][\0\ufffd][a-z]")
@@ -59,7 +60,7 @@ def _read_page(
     visible = without_hidden(page, words, drawings) if words else []
     text = page_text(visible)
     is_garbled = _is_garbled(text)
-    if not is_garbled and not _is_unread_picture(page, text, drawings):
+    if not is_garbled and not _is_unread_picture(page, visible, text, drawings):
         if not text:
             document.drops.append((number, "no_text"))
         return text
@@ -70,11 +71,11 @@ def _read_page(
     from sensicorpus.text.pdf.ocr import recognise
 
     try:
-        recognised = page_text(recognise(page))
+        recognised = page_text(recognise(page, [drawing.box for drawing in drawings if drawing.is_seal]))
     except Unreadable as problem:
         document.drops.append((number, str(problem)))
         return text
-    if len(_LETTERS.findall(recognised)) > len(_LETTERS.findall(text)):
+    if sum(map(str.isalnum, recognised)) > sum(map(str.isalnum, text)):
         document.ocr_pages.append(number)
         return recognised
     if not text:
@@ -92,21 +93,29 @@ def _is_garbled(text: str) -> bool:
     return len(sample) > 40 and signs > 0.15 * len(sample) and not re.search(r" [a-z]{3,9} [a-z]{2,9} ", text)
 
 
-def _is_unread_picture(page: pdfium.PdfPage, text: str, drawings: list[Drawing]) -> bool:
+def _is_unread_picture(page: pdfium.PdfPage, words: list[Word], text: str, drawings: list[Drawing]) -> bool:
     """Whether the page shows something, while its text is nothing or only a stamp."""
-    if not text:
-        return raw.FPDFPage_CountObjects(page) > 0 and (bool(drawings) or raw.FPDFPage_CountObjects(page) > 20)
-    width, height = page.get_size()
-    pictured = sum((box[2] - box[0]) * (box[3] - box[1]) for box, is_picture, *_ in drawings if is_picture)
-    has_outlined_letters = len(drawings) > 100
-    if len(text.split()) > _MOST_STAMP_WORDS or not (pictured > 0.15 * width * height or has_outlined_letters):
+    if len(words) > _MOST_STAMP_WORDS or (words and _was_read(page)):
         return False
-    from sensicorpus.text.boilerplate import find_boilerplate
-    from sensicorpus.text.reasons import TRANSPARENT
+    left, bottom, right, top = page.get_bbox()
+    pictured = sum((box[2] - box[0]) * (box[3] - box[1]) for box, is_picture, *_ in drawings if is_picture)
+    # Letters may also be drawn as outlines.
+    is_scan = pictured > 0.15 * (right - left) * (top - bottom) or len(drawings) > 100
+    if not is_scan and not pictured:
+        return not words and bool(drawings)
+    margin = 0.08 * (top - bottom)
+    fewest = _FEWEST_BODY_WORDS if is_scan else 1
+    return sum(bottom + margin < word.bottom < top - margin for word in words) < fewest or _body_words(text) < fewest
 
-    stamped = sum(
-        len(_LETTERS.findall(text, start, end))
-        for start, end, reason in find_boilerplate(text)
-        if reason in TRANSPARENT
-    )
-    return len(_LETTERS.findall(text)) - stamped < _FEWEST_BODY_WORDS
+
+def _was_read(page: pdfium.PdfPage) -> bool:
+    """OCR leaves its text invisible. If that is only a stamp, so is the scan: the rest was withheld."""
+    modes = map(raw.FPDFTextObj_GetTextRenderMode, page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+    return raw.FPDF_TEXTRENDERMODE_INVISIBLE in modes
+
+
+def _body_words(text: str) -> int:
+    from sensicorpus.text.boilerplate import find_boilerplate
+
+    stamps = [span for span in find_boilerplate(text) if span.reason in TRANSPARENT]
+    return len(_LETTERS.findall(text)) - sum(len(_LETTERS.findall(text, start, end)) for start, end, _ in stamps)

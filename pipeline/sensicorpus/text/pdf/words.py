@@ -4,6 +4,8 @@ import math
 from typing import NamedTuple
 
 SLANTED = 4
+# The word that stands where text was redacted.
+HOLE = "█"
 
 
 class Word(NamedTuple):

@@ -1,0 +1,53 @@
+"""Check that time grows linearly: each hostile line is processed at two lengths, the second four times the first.
+
+Usage: python benchmarks/text_long_lines.py
+"""
+
+import time
+
+from sensicorpus.text import find_boilerplate
+from sensicorpus.text.characters import tidy
+from sensicorpus.text.formats.mail_damage import repair
+from sensicorpus.text.pdf.hyphens import mend_hyphens
+from sensicorpus.text.quality import junk_reason
+from sensicorpus.text.sentences import segment
+
+UNITS = [
+    *"aA1.-_=*?!>|<([@/\\\"' \t\n\f█Ã\xad",
+    *("a ", "A ", "1 ", ". ", "a.", "A. ", "1-", "1.", "a@", "a-\n", "- ", "> ", "<<", "=20", "(b)(6) ", "B6\t", "a\t"),
+    *("To: ", "To: a\n", "From: a\n", "Subject: re: ", "From a\n", "On 1/1/01 ", "wrote:\n", "www.", "http://a", "a\n"),
+    *(
+        "(See attached file: ",
+        "not the intended recipient ",
+        "copyright 2001 ",
+        "Confidential ",
+        "Thanks,\n",
+        "x@a.com\n",
+    ),
+    *("call 212-555-0142 ", "ACME0000001\t", "--- Forwarded by ", "To a\nx\n", "Ab ", "a, ", "Cc: a\n\n", "Re: a\n"),
+]
+LENGTH = 20_000
+
+
+def seconds(text: str) -> float:
+    start = time.process_time()
+    text = mend_hyphens(repair(tidy(text))) + text
+    for sentence in segment(text, find_boilerplate(text)):
+        junk_reason(sentence.text, sentence.tokens)
+    segment(text, [])
+    return time.process_time() - start
+
+
+def main() -> None:
+    results = []
+    for unit in UNITS:
+        for start, end in (("", ""), ("To: Ada x", "x y.")):
+            short, long = (seconds(start + unit * (size // len(unit)) + end) for size in (LENGTH, 4 * LENGTH))
+            results.append((long / max(short, 0.02), long, start + unit))
+    for ratio, long, unit in sorted(results, reverse=True)[:8]:
+        print(f"{unit!r:32} {ratio:5.1f} times as long, {long:.2f} s")
+    print(f"Linear is 4 times and quadratic 16. The slowest took {max(long for _, long, _ in results):.2f} s.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""Lines that come back at the top or the bottom of other pages."""
+
+import re
+from collections import Counter
+
+from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.lexicon import FUNCTION_WORDS
+
+_EDGE_LINES = 8
+_LONGEST_HEAD = 200
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+
+
+def page_edges(lines: Lines) -> list[list[int]]:
+    """The lines at the top and at the bottom of each page in turn, from the edge inwards."""
+    edges = []
+    for page in lines.pages():
+        # Line numbers are a block of their own, which is at no edge.
+        filled = [index for index in page if lines.free[index] or len(lines.contents[index]) > 2]
+        edges += [filled[:_EDGE_LINES], filled[: -_EDGE_LINES - 1 : -1]]
+    return edges
+
+
+def longest_cell(line: str) -> str:
+    """Stamps side by side share a line on one page and not on the next."""
+    return max(line.split("\t"), key=len)
+
+
+def claim_running_heads(lines: Lines) -> None:
+    if len(lines.page_starts) < 2:
+        return
+    edges = page_edges(lines)
+    keys = {index: _key(lines.free[index]) for edge in edges for index in edge}
+    for side in (edges[::2], edges[1::2]):
+        pages_with = Counter(key for edge in side for key in {keys[index] for index in edge})
+        for edge in side:
+            strangers = 0
+            for index in [index for index in edge if lines.free[index]]:
+                line = lines.free[index]
+                # A thread repeats its sentences too, but not on most pages.
+                fewest = max(2, len(side) // 2 + 1) if _is_sentence(line) else min(3, max(2, len(side) // 2))
+                is_all_there_is = _is_sentence(line) and len(edge) < 3
+                if pages_with[keys[index]] >= fewest and not is_all_there_is and not _is_in_paragraph(lines, index):
+                    lines.claim(index, "running_head")
+                elif (strangers := strangers + 1) > 1 or len(line) >= 40:
+                    break
+
+
+def _is_sentence(line: str) -> bool:
+    return line.endswith((".", "?", "!")) and not FUNCTION_WORDS.isdisjoint(line.split())
+
+
+def _key(line: str) -> str:
+    """The same for a head on every page, whatever its numbers and however OCR spaced it."""
+    return line if _is_sentence(line) else _NOT_LETTERS.sub("", longest_cell(line)).lower()
+
+
+def _is_in_paragraph(lines: Lines, index: int) -> bool:
+    line, following = lines.free[index], lines.free[index + 1] if index + 1 < len(lines) else ""
+    continues = line[0].islower() and " " in line and "/" not in line
+    return continues or len(line) > _LONGEST_HEAD or (len(line) > 60 and following[:1].islower())

@@ -1,0 +1,37 @@
+"""A page as it looks, in shades of grey."""
+
+import pypdfium2 as pdfium
+
+from sensicorpus.text.pdf.drawings import Box
+
+BLACK = 70
+
+
+class Picture:
+    def __init__(self, page: pdfium.PdfPage, scale: float, rotation: int = 0) -> None:
+        """`scale` is in pixels per point, and `rotation` adds to the page's own."""
+        bitmap = page.render(scale=scale, rotation=rotation, grayscale=True)
+        self.width, self.height = bitmap.width, bitmap.height
+        pixels = bytes(bitmap.buffer)
+        self.rows = [pixels[start : start + self.width] for start in range(0, len(pixels), bitmap.stride)]
+        self._to_pixel = pdfium.PdfPosConv(page, (0, 0, self.width, self.height, rotation // 90)).to_bitmap
+
+    def locate(self, box: Box) -> tuple[int, int, int, int]:
+        """A box of the page as left, top, right and bottom in pixels."""
+        (left, right), (top, bottom) = map(sorted, zip(self._to_pixel(*box[:2]), self._to_pixel(*box[2:]), strict=True))
+        return left, top, right, bottom
+
+    def shades(self, left: float, top: float, right: float, bottom: float) -> set[int]:
+        columns = slice(max(int(left), 0), max(int(right) + 1, 0))
+        return set(b"".join(row[columns] for row in self.rows[max(int(top), 0) : max(int(bottom) + 1, 0)]))
+
+    def black_out(self, box: Box) -> None:
+        left, top, right, bottom = (max(edge, 0) for edge in self.locate(box))
+        for index, row in enumerate(self.rows[top:bottom], top):
+            self.rows[index] = row[:left] + bytes(len(row[left:right])) + row[right:]
+
+    def is_blank(self) -> bool:
+        return len(set(self.rows)) < 2
+
+    def as_pgm(self) -> bytes:
+        return b"P5 %d %d 255\n" % (self.width, self.height) + b"".join(self.rows)

@@ -1,0 +1,158 @@
+import re
+
+import pytest
+
+from sensicorpus.text import find_boilerplate
+from sensicorpus.text.sentences import segment
+
+BEFORE, AFTER = "Please look at the note below.", "The second trial failed as well."
+
+HEADERS = {
+    "outlook": "-----Original Message-----\nFrom: Quill, Ada\nSent: Monday, May 7, 2001 9:15 AM\nTo: Reed, Bo",
+    "no separator": "From: Quill, Ada [mailto:ada@example.com]\nSent: Monday, May 7, 2001 9:15 AM\nTo: Reed, Bo",
+    "wrapped list": "From: Ada\nTo: Reed, Bo; Marsh, Cy; Stone, Di; Field, Ed; Hill,\nGus; Lake, Hal\nCc: Ivy",
+    "notes": "\tAda Quill@ACME\n\t05/07/2001 09:15 AM\n\n\t To: Bo/LON/Acme@Acme, Cy \nMarsh/LON/Acme@Acme\n\t cc:",
+    "notes outside": '"Ada Quill" <ada@example.com> on 05/07/2001 09:15:01 AM\nPlease respond to ada\nTo: Bo\ncc:',
+    "notes on one line": "Ada Quill 05/07/01 09:15 AM \t To: Bo Reed/LON/Acme@Acme  cc:   Subject:",
+    "notes in columns": '"Ada Quill"\n<ada@exam    To:  <bo@example.com>\nple.com>     cc:\n05/07/2001\n09:15 AM',
+    "wrapped banner": "------------ Forwarded by Ada Quill/LON/Acme on 05/07/2001 \n09:15 AM ------------",
+    "padded banner": "   ---------- Forwarded message ----------   ",
+    "apple": "Begin forwarded message:\n\nFrom: Ada <ada@example.com>\nDate: May 7, 2001",
+    "quoted": "> > -----Original Message-----\n> > From: Ada\n> >\n> > To: Bo",
+    "wrote": "On Mon, May 7, 2001 at 9:15 AM, Ada Quill <ada@example.com> wrote:",
+    "wrote wrapped": "On May 7, 2001, at 9:15 AM, Ada Quill\n<ada@example.com>\nwrote:",
+    "groupwise": ">>> Ada Quill <ada@example.com> 05/07/01 09:15AM >>>",
+    "groupwise address": ">>> <ada@example.com> 5/7/01 9:15:01 am >>>",
+    "ocr": "--Original Message—\nFrom-Ada <ada©example.com>\nSent Monday. May 7 2001 9.15 AM\nT0: Reed, Bo\nSubiect:",
+    "encoded": "=09Ada Quill\n=0905/07/2001 09:15 AM\n=09=09=20\n=09=09 To: Bo Reed/LON/Acme@Acme\n=09=09 cc:=20",
+    "internet": "Received: from a.example.com by b.example.com\n with SMTP; 7 May 2001\nMessage-ID: <1@example.com>",
+    "german": "Von: Ada Quill\nGesendet: Montag, 7. Mai 2001 09:15\nAn: Bo Reed",
+}
+
+
+def reasons(text):
+    return {span.reason for span in find_boilerplate(text)}
+
+
+@pytest.mark.parametrize("header", HEADERS.values(), ids=HEADERS)
+def test_every_line_of_a_header_is_found_and_the_prose_stays(header, sentences_of):
+    text = f"{BEFORE}\n{header}\n\n{AFTER}"
+    spans = [span for span in find_boilerplate(text) if span.reason.startswith("header")]
+    for line in list(re.finditer(r"\S.*", text))[1:-1]:
+        assert any(span.start < line.end() and line.start() < span.end for span in spans), line[0]
+    assert sentences_of(text) == [BEFORE, AFTER]
+
+
+def test_a_subject_is_a_sentence_of_its_own(sentences_of):
+    assert sentences_of("From: Ada\nSubject: RE: Fw: results of the\nthe trial failed.") == [
+        "results of the",
+        "the trial failed.",
+    ]
+    subject = "Results of the second field trial and what they mean for the"
+    assert sentences_of(f"To: Bo\nSubject: {subject}\nlaunch\n\n{AFTER}") == [f"{subject} launch", AFTER]
+
+
+def test_quoted_prose_stays_without_its_marks(sentences_of):
+    text = "> > The second trial, which we ran in the spring at the northern farm,\n> > failed as well.\n>\n> Why?"
+    assert sentences_of(text) == [
+        "The second trial, which we ran in the spring at the northern farm, failed as well.",
+        "Why?",
+    ]
+
+
+@pytest.mark.parametrize(
+    "reason, block",
+    [
+        ("signature", "Best regards,\nAda Quill\nHead of Field Trials\nAcme Labs\nTel: 212-555-0142\nada@example.com"),
+        ("signature", "Ada Quill\n12 Orchard Road\nSalem, OR 97301"),
+        (
+            "disclaimer",
+            "This e-mail is meant for its addressee and may contain privileged or\nconfidential matter. If you have "
+            "received it in error, please notify the\nsender and delete all copies.",
+        ),
+        ("licence_notice", "EDRM Enron Email Data Set is offered here under a licence."),
+        ("licence_notice", "Copyright 2001 Acme Press. All rights reserved."),
+        ("mail_footer", "To unsubscribe, send an empty message to the list."),
+        ("mail_footer", "Sent from my iPhone"),
+        ("attachment", " - trial results.xls\n<<notes.doc>>"),
+        ("attachment", "(See attached file: second trial\nresults.doc)"),
+        ("attachment", "Attachment: notes.doc type=application/msword"),
+        ("bates_stamp", "ACME01234567"),
+        ("bates_stamp", "ACM E01234567"),
+        ("legend", "Confidential - Produced Subject to Protective Order"),
+        ("legend", "Case 1:20-cv-00001-AB Document 7 Filed 01/02/20 Page 3 of 9"),
+        ("release_stamp", "RELEASE IN PART B5,B6"),
+        ("exemption_code", "(b)(5), (b)(7)(C)"),
+        ("table", "Plot\tYield\tLoss\nNorth\t12.5\t3%\nSouth\t11.0\t4%"),
+        ("separator", "* * * * * *"),
+        ("binary_noise", "QUJD" * 19),
+        ("binary_noise", "\x02\x03ÿ¤\x10Ã‹\x04¦\nx9Q\n\x05\x06þ¬\x11¸¼"),
+        ("binary_noise", "(cid:3)(cid:17)(cid:40) (cid:9)"),
+    ],
+)
+def test_each_kind_has_its_reason(reason, block, sentences_of):
+    text = f"{BEFORE}\n\n{block}\n\n{AFTER}"
+    assert reasons(text) == {reason}
+    assert sentences_of(text) == [BEFORE, AFTER]
+
+
+@pytest.mark.parametrize(
+    "prose",
+    [
+        "To be fair, the trial was small.\nFrom what I hear, it will be run again.\nSubject to that, we agree.",
+        "This is what she wrote:",
+        "On Monday the chairman wrote:",
+        "Keep this confidential.",
+        "THE STUDY IS SECRET AND MUST NOT GET OUT.",
+        "Please keep this message confidential and do not forward it.",
+        "Disclosure or use of the data is strictly prohibited under the contract.",
+        "If anything is unclear after you have read the report, call me on\n212-555-0142.",
+        "Call Ada at 212-555-0142.",
+        "Vitamin B6 is exempt under 5 U.S.C. 552(b)(5) and Rule 12(b)(6).",
+        "I put the figures in results.xls",
+        "We ran it twice.   It failed twice.   We stopped.\nThey ran it once.   It worked.   They went on.",
+        "Thanks,\nI will call you tomorrow.",
+    ],
+)
+def test_prose_that_looks_like_boilerplate_stays(prose):
+    assert find_boilerplate(prose) == []
+
+
+def test_prose_before_a_disclaimer_on_its_line_stays(sentences_of):
+    text = f"{AFTER} If you are not the intended recipient of this message, notify the sender."
+    assert sentences_of(text) == [AFTER]
+
+
+def test_a_sentence_runs_on_over_a_page_and_its_furniture(sentences_of):
+    bodies = [
+        "The first trial went well, but the second, which was run at the",
+        "northern farm, failed.",
+        "We stopped.",
+    ]
+    pages = [
+        f"Orchard Project - Draft {page}\n\n{body}\n\n{page}\nAcme Labs internal memo\tACME000000{page}"
+        for page, body in enumerate(bodies, 1)
+    ]
+    assert sentences_of("\f".join(pages)) == [f"{bodies[0]} {bodies[1]}", bodies[2]]
+    assert reasons("\f".join(pages)) == {"running_head", "page_number", "bates_stamp"}
+
+
+def test_sentences_that_differ_by_a_number_are_not_running_heads(sentences_of):
+    pages = [f"The yield of plot {number} was low." for number in range(4)]
+    assert sentences_of("\f".join(pages)) == pages
+
+
+def test_line_numbers_of_a_transcript(sentences_of):
+    words = "and the witness went on to describe the field and the barn and the"
+    text = "\n".join(f"{number:2}  {words}" for number in range(1, 13))
+    assert sentences_of(text) == [" ".join([words] * 12)]
+
+
+@pytest.mark.parametrize("hole", ["(b)(6)", "B6", "[REDACTED]", "████", "(b) (7)(C)"])
+def test_a_sentence_with_a_hole_is_flagged(hole):
+    text = f"We asked {hole} to sign it. Nothing else changed. The signer was {hole}"
+    assert [(sentence.text, sentence.redacted) for sentence in segment(text, find_boilerplate(text))] == [
+        ("We asked to sign it.", True),
+        ("Nothing else changed.", False),
+        ("The signer was", True),
+    ]

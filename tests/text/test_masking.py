@@ -1,0 +1,134 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sensicorpus.text.identity import fold, sentence_id
+from sensicorpus.text.masking import mask_private
+from sensicorpus.text.sentences import segment
+
+SPELLINGS = {
+    "EMAIL": [
+        "ada.quill@example.com",
+        "ADA_QUILL+tag@MAIL.EXAMPLE.CO.UK",
+        "o'hara@example.org",
+        "zoë@bücher.example",
+        "ada @ example.com",
+        "ada@example. com",
+        "ada@example .com",
+        "ada@\nexample.com",
+        "ada@example.\ncom",
+        "ada@exam\nple.com",
+        "ada@example,com",
+        "ada[at]example[dot]com",
+        "ada at example dot com",
+        "Quill/LON/Acme@Acme",
+    ],
+    "PHONE": [
+        "212-555-0142",
+        "(212) 555-0142",
+        "(212)555-0142",
+        "212.555.0142",
+        "212. 555. 0142",
+        "212/555-0142",
+        "212 555 0142",
+        "1-800-555-0142",
+        "+1 212 555 0142",
+        "+12125550142",
+        "212-555-\n0142",
+        "(212)\n555-0142",
+        "212 - 555 - 0142",
+        "2 12-555-01 42",
+        "212–555–0142",
+        "212-555-0142 ext. 31",
+        "555-0142",
+        "+44 (0)20 7946 0958",
+        "+49 30 901820",
+        "011 44 20 7946 0958",
+        "020 7946 0958",
+        "(03) 5550-1234",
+        "1-800-555-HELP",
+        "x50142",
+        "ext. 5-0142",
+    ],
+    "SSN": ["123-45-6789", "123 45 6789", "123-45-\n6789", "123 - 45 - 6789", "1 23-45-67 89", "123.45.6789"],
+    "CARD": [
+        "4111 1111 1111 1111",
+        "4111-1111-1111-1111",
+        "4111111111111111",
+        "4111 1111\n1111 1111",
+        "3782 822463 10005",
+        "5555 5555 55 55 4444",
+    ],
+}
+
+
+@pytest.mark.parametrize("kind, spelling", [(kind, each) for kind, all_ in SPELLINGS.items() for each in all_])
+def test_each_spelling_becomes_one_token(kind, spelling):
+    [sentence] = segment(f"She was kind enough to write it all down for us, and she wrote {spelling} there.", [])
+    assert sentence.tokens[-4:] == ["wrote", f"[{kind}]", "there", "."]
+    assert sentence.masked == [kind.lower()]
+
+
+@pytest.mark.parametrize(
+    "text, masked",
+    [
+        ("Call me on 2125550142.", "Call me on [PHONE]."),
+        ("His SSN is 123456789.", "His SSN is [SSN]."),
+        ("The card number is 4111 1111 1111 1112.", "The card number is [CARD]."),
+        ("Try 212-555-0142/212-555-0143.", "Try [PHONE]/[PHONE]."),
+        ("A call came from 212-555-0142.", "A call came from [PHONE]."),
+        ("Ask about the order at 212-555-0142.", "Ask about the order at [PHONE]."),
+        ("Ask <Ada. Quill@example.com> first.", "Ask <[EMAIL]> first."),
+        ("Write today. ada@example.com is best.", "Write today. [EMAIL] is best."),
+        ("Use card 4111 1111 1111 1111 12/29.", "Use card [CARD] 12/29."),
+    ],
+)
+def test_context_decides(text, masked):
+    assert mask_private(text)[0] == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It cost $1,250,000.00, or $212.55 a unit.",
+        "We met on 2001-03-15, on 03/15/2001 and on 15.03.2001 at 10:30.",
+        "Call me on 10-15-2001.",
+        "See deal 5550142, deal #555-0142 and contract no. 212-555-0142.",
+        "Invoice 2125550142 covers order 123456789.",
+        "Deal 4111111111111111 was booked.",
+        "Output was 500-1000 MW in 1999-2000.",
+        "We bought 50 @ 3.25 and sold 10@4.",
+        "The volumes were 250 300 1500 1750 by month.",
+        "The host is 192.168.100.1000 in ZIP 77002-7361.",
+        "Docket ER01-889-0001 and case 2:15-cv-01234 are open.",
+        "It rose +1.2345678 points.",
+        "Meet me @ home. Net gains come later.",
+    ],
+)
+def test_prices_dates_and_references_stay(text):
+    assert mask_private(text) == (text, [])
+
+
+def test_id_is_the_same_with_masking_off():
+    text = "Write to ada@example.com or call (212) 555-0142."
+    [on], [off] = segment(text, []), segment(text, [], mask=False)
+    assert (off.text, off.masked) == (text, [])
+    assert on.sentence_id == off.sentence_id == sentence_id(text) == sentence_id(on.text)
+
+
+def test_id_definition_is_fixed():
+    assert fold("It's 1.5, not 15 -- Café!") == "its1.5not15café"
+    assert sentence_id("The dose was 1.5 mg.") == "c5f861a73ea53648"
+
+
+def test_id_ignores_case_spacing_and_punctuation_but_not_between_digits():
+    assert sentence_id("The  dose, was 1.5 mg") == sentence_id("the dose was 1.5mg.")
+    assert len({sentence_id(f"The dose was {dose} mg.") for dose in ("1.5", "15", "1,5", "1 5")}) == 4
+    assert sentence_id("दिन") != sentence_id("दान")
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from([*sum(SPELLINGS.values(), []), *" -./(x@1", "call ", "deal "]), max_size=6))
+def test_masking_twice_changes_nothing(pieces):
+    masked, _ = mask_private("".join(pieces))
+    assert mask_private(masked) == (masked, [])

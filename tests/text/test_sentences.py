@@ -1,0 +1,180 @@
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from nltk.tokenize import NLTKWordTokenizer
+
+from sensicorpus.text import find_boilerplate, split_sentences
+from sensicorpus.text.page_numbers import PageNumbers
+from sensicorpus.text.quality import has_residue, junk_reason, word_count
+from sensicorpus.text.sentences import segment
+from sensicorpus.text.tokens import tokenize
+
+
+def split(text):
+    return [" ".join(text[span.start : span.end].split()) for span in split_sentences(text)]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["See Exhibit No. 5 and Fig. 2, e.g. the chart, i.e. the top one.", "He said no.", "Then he left."],
+        ["Quill et al. found nothing.", "Her Ph.D.'s topic was soil.", "She has a Ph.D.: that helps."],
+        ["Acme Corp. v. Quill, 12 F.3d 345 (9th Cir. 1999), controls.", "It cites 15 U.S.C. § 78j."],
+        ["We sold it to Acme Inc.", "The price was low.", "Mr. J. R. Quill of the U.S. Army agreed."],
+        ["We meet at 9 a.m. Tuesday on Jan. 5.", "Will you come?", "Good!"],
+        ['"Why not?" she asked.', 'He said "it is late."', "(Nobody minded.)", "They stayed."],
+        ["got your note.", "will call later."],
+        ["1. The first point is short.", "It ends here."],
+        ["The court agreed.1", "The appeal failed."],
+    ],
+)
+@pytest.mark.parametrize("width", [60, 72, 1000])
+def test_boundaries(sentences, width):
+    assert split(textwrap.fill(" ".join(sentences), width, break_on_hyphens=False)) == sentences
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Dear Ms. Quill,\nThe samples came.", ["Dear Ms. Quill,", "The samples came."]),
+        ("Ada,\nplease call me.", ["Ada,", "please call me."]),
+        ("Next Steps\nWe will test the soil.", ["Next Steps", "We will test the soil."]),
+        ("Bring these:\n- a spade\n- two bags", ["Bring these:", "- a spade", "- two bags"]),
+        ("1) dig a hole\n2) fill it", ["1) dig a hole", "2) fill it"]),
+        (
+            "FAX COVER\nThree pages follow\nCall if any are lost",
+            ["FAX COVER", "Three pages follow", "Call if any are lost"],
+        ),
+        ("It was late.The rest can wait.", ["It was late.", "The rest can wait."]),
+        ("Please send it to the\nBoard today.", ["Please send it to the Board today."]),
+        (
+            "The trial was run again in the spring and\n\nit gave the same result.",
+            ["The trial was run again in the spring and it gave the same result."],
+        ),
+        ("结果很好。我们明天见。", ["结果很好。", "我们明天见。"]),
+    ],
+)
+def test_blocks(text, expected):
+    assert split(text) == expected
+
+
+def test_text_is_normalised_and_keeps_its_scripts(sentences_of):
+    text = "The ﬁrst con\xadtract  with Zoe\u0308 in Москва is long-\nterm."
+    assert sentences_of(text) == ["The first contract with Zoë in Москва is long-term."]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "I can't, and they cannot, pay $3.50 (or 4%) for Ada's book; it's 1,000 pages -- too long!",
+        "Mr. Quill said: we're gonna wait... aren't we?",
+        "The students' well-known U.S. trial ended at 10:30.",
+    ],
+)
+def test_tokens_are_treebank_tokens(sentence):
+    assert tokenize(sentence) == NLTKWordTokenizer().tokenize(sentence)
+
+
+def test_tokens_keep_quotes_links_and_placeholders():
+    tokens = tokenize('She said "don’t" (see http://example.com/a?b=1&c=2) to AT&T at [PHONE].')
+    assert " ".join(tokens) == 'She said " do n’t " ( see http://example.com/a?b=1&c=2 ) to AT&T at [PHONE] .'
+
+
+PIECES = [
+    *("From: Ada Quill", "To: bo@example.com", "Subject: Re: soil", "Sent: Monday", "-----Original Message-----"),
+    *("On 1/2/03, Bo wrote:", "> ", ">", "\n", "\n", "\n\n", "\f", " ", "\t", "\r", "=20", "?", "• ", "B6", "█"),
+    *(
+        "The trial failed.",
+        "and then",
+        "ACME0001234",
+        "Page 1 of 2",
+        "Thanks,",
+        "212-555-0142",
+        "<<a.doc>>",
+        "<<",
+        ">>",
+    ),
+    *(
+        "If you are not the intended recipient, tell the sender. ",
+        "Copyright 2001 ",
+        "\xad",
+        "\x01",
+        "İ",
+        '"',
+        "(",
+        "1",
+    ),
+]
+DOCUMENTS = st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(max_size=80)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(DOCUMENTS, st.integers(1, 3))
+def test_nothing_vanishes(text, step):
+    found = find_boilerplate(text)
+    assert all(0 <= span.start < span.end <= len(text) and span.reason for span in found)
+    assert all(first.end <= second.start for first, second in zip(found, found[1:], strict=False))
+    boilerplate = found[::step]
+    sentences = segment(text, boilerplate)
+    outside = [span for span in boilerplate if not any(s.start <= span.start and span.end <= s.end for s in sentences)]
+    cover = [0] * len(text)
+    for span in [*sentences, *outside]:
+        for offset in range(span.start, span.end):
+            cover[offset] += 1
+    assert all(count == 1 or (count == 0 and character.isspace()) for character, count in zip(text, cover, strict=True))
+    for sentence in sentences:
+        assert "".join(sentence.tokens) == "".join(sentence.text.split())
+        assert all(token.split() == [token] for token in sentence.tokens)
+
+
+@pytest.mark.parametrize(
+    "text, reason",
+    [
+        ("We should not publish the second study until legal has seen it.", ""),
+        ("Das Ergebnis der zweiten Studie ist noch geheim.", ""),
+        ("Результаты второго исследования пока не опубликованы.", ""),
+        ("Résumé für Ångström: ½ × ¾ of the naïve café’s total is due.", ""),
+        ("Quarterly Soil Study Review Meeting", ""),
+        ("Prices rose 5% to $4.20 from $4.00 in 2001.", ""),
+        ("Ada Quill Sent: Monday To: Bo Reed", "residue"),
+        ("ÿv ÿv(ÿV$ƒf ¤YY3Àëjþ X^]Ã‹D$", "garbled"),
+        ("Ol Ste el Oh OL Ola OL en om Ss", "garbled"),
+        ("<td align=left>Total of all costs</td>", "markup"),
+        ("12.5 13.1 14.8 15.0 Total 55.4", "not_prose"),
+        ("Ada Quill Acme Labs [PHONE]", "contact_details"),
+        ("Ada Quill, Bo Reed, Cy Marsh, Di Stone", "name_list"),
+    ],
+)
+def test_junk(text, reason):
+    assert junk_reason(text, tokenize(text)) == reason
+
+
+def test_residue_is_found_in_tokenised_text_too():
+    assert has_residue("From : QUILL , ADA Sent : Monday")
+    assert has_residue("the study ACME01234567 was done")
+    assert not has_residue("The results came from: our lab, subject to review.")
+
+
+def test_word_count_leaves_out_punctuation():
+    assert word_count(["It", "'s", "4", "%", "--", "[PHONE]", "."]) == 4
+
+
+def test_page_numbers():
+    assert [PageNumbers("a\f\fb", "pdf").at(offset) for offset in (0, 3)] == [1, 3]
+    assert PageNumbers("a", "mail").at(0) is None
+
+
+def test_splitting_loads_no_heavy_library_and_leaves_nltk_whole():
+    code = """
+import sys
+from sensicorpus.text import split_sentences
+assert len(split_sentences("One here. Two here.")) == 2
+assert not {"nltk", "numpy", "scipy", "sklearn"} & set(sys.modules)
+import nltk
+assert nltk.Tree.fromstring("(S a)").leaves() == ["a"]
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

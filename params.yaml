@@ -26,8 +26,7 @@ golden:
   min_votes: 2
 
 # What `dvc repro` builds.
-build:
-  - sample
+build: [sample]
 
 corpora:
   sample:

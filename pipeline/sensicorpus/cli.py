@@ -7,13 +7,13 @@ from typing import Any
 import click
 
 from sensicorpus import __version__
-from sensicorpus.commands import annotation, project, release, stages
+from sensicorpus.commands import annotation, parser, project, release, stages
 from sensicorpus.errors import SensicorpusError
 
 SECTIONS: dict[str, list[click.Command]] = {
-    "Projects": [project.init, project.add],
+    "Projects": [project.init, project.add, parser.train_parser],
     "Releases": [release.list_, release.audit, release.publish, release.fetch],
-    "Annotation": [annotation.agreement],
+    "Annotation": [annotation.annotate, annotation.adjudicate, annotation.import_votes, annotation.agreement],
     "Stages, which `dvc repro` runs in this order": stages.COMMANDS,
 }
 

@@ -1,5 +1,7 @@
 """What every HTTP request shares: who we say we are, how long we wait, and which failures are worth a retry."""
 
+import ipaddress
+
 import requests
 import urllib3
 
@@ -47,3 +49,10 @@ def describe(error: Exception) -> str:
     if "timed out" in str(error):
         return "the server stopped answering"
     return f"the connection failed ({type(error).__name__})"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False

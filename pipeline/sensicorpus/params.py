@@ -1,6 +1,5 @@
 """The typed contents of params.yaml: shared defaults, and what each corpus overrides."""
 
-import datetime
 import difflib
 import re
 from pathlib import Path
@@ -98,7 +97,7 @@ class Export(Section):
     licence: str | None = None
     labelled_by: str | None = None
     url: str | None = None
-    date: datetime.date | None = None
+    year: Annotated[int, Field(ge=1900, le=2999)] | None = None  # not a date, which DVC cannot read
     republish: bool = True
 
 

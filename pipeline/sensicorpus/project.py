@@ -109,6 +109,11 @@ class Corpus:
         """What a stage found out besides its tables, for the release and the report."""
         return json.loads(self.built(f"stages/{stage}.json", stage).read_bytes())
 
+    def types(self) -> list[str]:
+        if self.params.source == "released":
+            raise SensicorpusError(f"'{self.name}' holds imported trees, with no documents or votes to work on.")
+        return self.read_facts("silver")["types"]
+
     def write_facts(self, stage: str, facts: dict[str, Any]) -> None:
         write_json(self.processed / f"stages/{stage}.json", facts)
 

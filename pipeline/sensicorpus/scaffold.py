@@ -84,7 +84,7 @@ def add_corpus(
         entry["parse"] = {"model": _stored(Path(parser), root) if Path(parser).is_dir() else parser}
     if exclusive:
         entry["silver"] = {"exclusive": True}
-    entry["export"] = {"date": datetime.date.today()}
+    entry["export"] = {"year": datetime.date.today().year}
 
     with FileLock(root / f".{PARAMS}.lock"):
         if name.casefold() in map(str.casefold, read_params(root / PARAMS)):

@@ -1,19 +1,20 @@
-"""Read a table as people save it: CSV with any common separator, TSV or xlsx, with or without a title above it."""
+"""Read a table as people save it (CSV with any common separator, TSV, xlsx, under a title), and write one safely."""
 
 import csv
 import datetime
 import io
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.files import atomic
 
 MAX_MEGABYTES = 200
 _YES = {"1", "1.0", "1.00", "1,0", "1,00", "y", "yes", "true", "t", "x", "✓", "✔"}
 _NO = {"0", "0.0", "0.00", "0,0", "0,00", "n", "no", "false", "f"}
-_BLANK = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
+_BLANK = {"", "na", "n/a", "#n/a", "nan", "null"}
 
 Line = tuple[int, list[str]]
 
@@ -99,3 +100,35 @@ def _cell_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value).strip()
+
+
+def write_sheet(path: Path, widths: dict[str, int], rows: Iterable[list[str]]) -> None:
+    """An xlsx, TSV or CSV file in which no cell can run as a formula. `widths` names the columns."""
+    if path.suffix.lower() not in (".xlsx", ".csv", ".tsv"):
+        raise SensicorpusError(f"{path.name} must end in .xlsx, .csv or .tsv.")
+    with atomic(path) as draft:
+        if path.suffix.lower() == ".xlsx":
+            _write_workbook(draft, widths, rows)
+            return
+        with draft.open("w", encoding="utf-8-sig", newline="") as file:  # without the mark, Excel garbles accents
+            writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
+            writer.writerow(widths)
+            writer.writerows(["'" * cell.lstrip().startswith(tuple("=+-@")) + cell for cell in row] for row in rows)
+
+
+def _write_workbook(path: Path, widths: dict[str, int], rows: Iterable[list[str]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+
+    workbook = Workbook()
+    worksheet, wrapped = workbook.active, Alignment(wrap_text=True, vertical="top")
+    for number, row in enumerate([list(widths), *rows], 1):
+        for column, text in enumerate(row, 1):
+            cell = worksheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub(" ", text))
+            cell.data_type, cell.alignment, cell.number_format = "s", wrapped, "@"
+    for cell, width in zip(worksheet[1], widths.values(), strict=True):
+        cell.font = Font(bold=True)
+        worksheet.column_dimensions[cell.column_letter].width = width
+    worksheet.freeze_panes = "A2"
+    workbook.save(path)

@@ -32,7 +32,9 @@ def measure_votes(votes: pd.DataFrame, seed: int = 0) -> dict[str, Any]:
         return {}
     table = votes.pivot(index=["type", "sentence_id"], columns="annotator", values="label")
     paired = not table.columns.str.startswith(UNNAMED).any()
-    by_type = {type: measure(rows.dropna(axis=1, how="all"), seed, paired) for type, rows in table.groupby(level="type")}
+    by_type = {
+        type: measure(rows.dropna(axis=1, how="all"), seed, paired) for type, rows in table.groupby(level="type")
+    }
     return {"overall": measure(table, seed, paired), "types": by_type}
 
 

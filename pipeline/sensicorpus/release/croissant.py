@@ -56,7 +56,7 @@ def croissant(
         "license": licence.uri or licence.name,
         "url": about["url"],
         "creator": [{"@type": "sc:Person", "name": name} for name in about["authors"]],
-        "datePublished": about["date"],
+        "datePublished": about["year"] and str(about["year"]),
         "distribution": [
             {"@type": "cr:FileObject", "@id": path, "name": path, "contentUrl": path}
             | {"encodingFormat": PARQUET, "sha256": hashes[path]}

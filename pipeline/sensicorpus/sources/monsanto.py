@@ -24,7 +24,7 @@ CHART_HASHES = {
 }
 # By the first word of the chart's heading, in the order of the authors' class numbers.
 TYPES = {"Ghostwriting": "GHOST", "Surfactants": "TOXIC", "Absorption": "CHEMI", "Regulatory": "REGUL"}
-BATES = re.compile(r"(MONGLY|ACQUAVELLAPROD|ASSIGNEDID)([0-9O]+)")
+BATES = re.compile(r"(MONGLY|ACQUAVELLAPROD|ASSIGNEDID) ?([0-9O]+)")
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,19 @@ def read_chart(path: Path) -> list[Entry]:
     return entries
 
 
+def repair_bates(written: str) -> str | None:
+    """Some ids have a letter O for a zero, or words of the title stuck on."""
+    bates = BATES.match(written.strip())
+    return bates[1] + bates[2].replace("O", "0") if bates else None
+
+
 def _entry(item: dict[str, Any]) -> Entry:
-    # Some ids have a letter O for a zero, or words of the title stuck on.
-    if not (bates := BATES.match(item["monsantoId"].replace(" ", ""))):
+    if not (bates := repair_bates(item["monsantoId"])):
         raise ValueError("'monsantoId'")
     if not (type := TYPES.get(re.split(r"\W", item["label"])[0])):
         raise ValueError("'label'")
     title, description = item["uriText"].strip(), item["text"]["val"].strip()
-    entry = Entry(bates[1] + bates[2].replace("O", "0"), type, item["uri"], title, description)
+    entry = Entry(bates, type, item["uri"], title, description)
     if not entry.file_name or not stays_inside(entry.file_name):
         raise ValueError("'uri'")
     return entry

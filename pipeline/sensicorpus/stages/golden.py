@@ -11,18 +11,22 @@ from sensicorpus.progress import bar, warn
 from sensicorpus.project import Corpus
 
 
-def run(corpus: Corpus) -> str:
-    annotation = AnnotationFolder(corpus.annotation)
-    types = corpus.read_facts("silver")["types"]
-    votes = vote_frame(bar(annotation.vote_files(), label="golden", unit="annotators"), types)
+def current_votes(corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+    """The votes on sentences that are in the corpus, the votes on those that are gone, and the sentences' places."""
+    files = bar(AnnotationFolder(corpus.annotation).vote_files(), label="golden", unit="annotators")
+    votes = vote_frame(files, corpus.types())
     places = _places(corpus, votes)
     found = pd.MultiIndex.from_frame(votes[["type", "sentence_id"]]).isin(places.index)
-    votes, orphans = votes[found], votes[~found]
-    if len(orphans):
-        gone = listing(orphans["sentence_id"].unique(), 5)
-        warn(f"{len(orphans):,} votes are for sentences or types that are gone; report.html lists them: {gone}")
+    if not found.all():
+        gone = listing(votes["sentence_id"][~found].unique(), 5)
+        warn(f"{(~found).sum():,} votes are for sentences or types that are gone; report.html lists them: {gone}")
+    return votes[found], votes[~found], places
 
-    merged = merge_votes(votes, vote_frame([annotation.decisions], types), corpus.params.golden)
+
+def run(corpus: Corpus) -> str:
+    votes, orphans, places = current_votes(corpus)
+    decisions = vote_frame([AnnotationFolder(corpus.annotation).decisions], corpus.types())
+    merged = merge_votes(votes, decisions, corpus.params.golden)
     golden = (
         merged.dropna(subset="label").join(places).reset_index().astype({"label": int}).sort_values(["type", "row"])
     )
@@ -52,6 +56,6 @@ def _places(corpus: Corpus, votes: pd.DataFrame) -> pd.DataFrame:
     """Where each voted sentence stands for each type: in its silver set or, if it is in none, with its document."""
     voted = votes["sentence_id"].unique()
     in_silver, anywhere = (corpus.select(table, "sentence_id", voted) for table in (tables.SILVER_SETS, tables.PLACES))
-    for_any_type = anywhere.merge(pd.DataFrame({"type": corpus.read_facts("silver")["types"]}), how="cross")
+    for_any_type = anywhere.merge(pd.DataFrame({"type": corpus.types()}), how="cross")
     places = pd.concat([in_silver.drop(columns="label"), for_any_type])
     return places.drop_duplicates(["type", "sentence_id"]).set_index(["type", "sentence_id"])

@@ -1,6 +1,5 @@
 """What must hold before a corpus leaves this machine."""
 
-import ipaddress
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from sensicorpus.dataverse.client import Dataverse
 from sensicorpus.dataverse.metadata import missing_metadata
 from sensicorpus.dataverse.publishing import Publisher
 from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.network import is_loopback
 from sensicorpus.project import Corpus
 from sensicorpus.release.manifest import MANIFEST, Release
 from sensicorpus.stages import receipts
@@ -35,20 +35,10 @@ def publishing(corpus: Corpus, token: str) -> Iterator[Publisher]:
             raise SensicorpusError(f"Set these for '{corpus.name}' in params.yaml: {listing(missing)}. {rebuild}")
         if not re.fullmatch(r"[!-~]+", token):
             raise SensicorpusError("Set DATAVERSE_API_TOKEN to the API token from your Dataverse account page.")
-        if not _keeps_secrets(params.server):
+        if not (params.server.startswith("https://") or is_loopback(urlsplit(params.server).hostname or "")):
             raise SensicorpusError("publish.server must start with https://, or the token would travel unencrypted.")
         record = AnnotationFolder(corpus.annotation).published
         yield Publisher(Dataverse(params.server, token), release, record, str(params.collection), str(params.contact))
-
-
-def _keeps_secrets(server: str) -> bool:
-    try:
-        url = urlsplit(server)
-        return (
-            url.scheme == "https" or url.hostname == "localhost" or ipaddress.ip_address(url.hostname or "").is_loopback
-        )
-    except ValueError:
-        return False
 
 
 def pin_splits_in_place(corpus: Corpus) -> None:

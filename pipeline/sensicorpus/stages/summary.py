@@ -26,7 +26,7 @@ def about(corpus: Corpus, types: list[str]) -> dict[str, Any]:
         "authors": given.authors,
         "licence": given.licence or source.licence,
         "url": given.url,
-        "date": given.date and given.date.isoformat(),
+        "year": given.year,
         "credit": source.credit,
         "source_terms": source.terms,
         "labelled_by": given.labelled_by or source.labelled_by,

@@ -70,6 +70,10 @@ def test_quoted_prose_stays_without_its_marks(sentences_of):
             "This e-mail is meant for its addressee and may contain privileged or\nconfidential matter. If you have "
             "received it in error, please notify the\nsender and delete all copies.",
         ),
+        (
+            "disclaimer",
+            "If you have received this message in error, tell us.\n\nAny other use of this message is prohibited.",
+        ),
         ("licence_notice", "EDRM Enron Email Data Set is offered here under a licence."),
         ("licence_notice", "Copyright 2001 Acme Press. All rights reserved."),
         ("mail_footer", "To unsubscribe, send an empty message to the list."),

@@ -49,6 +49,14 @@ def test_boundaries(sentences, width):
             "FAX COVER\nThree pages follow\nCall if any are lost",
             ["FAX COVER", "Three pages follow", "Call if any are lost"],
         ),
+        (
+            "The plan was put to Senator\nQuill, who said that she had\nnever seen it.",
+            ["The plan was put to Senator Quill, who said that she had never seen it."],
+        ),
+        (
+            "Lower costs for every farm in the northern and the western region\nBetter soil within five years",
+            ["Lower costs for every farm in the northern and the western region", "Better soil within five years"],
+        ),
         ("It was late.The rest can wait.", ["It was late.", "The rest can wait."]),
         ("Please send it to the\nBoard today.", ["Please send it to the Board today."]),
         (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sensicorpus.text.lexicon import LINKING_WORDS
+from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS
 from sensicorpus.text.spans import Span
 
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
@@ -17,10 +17,12 @@ _GREETING = re.compile(
 )
 _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
 _CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
-_NARROWEST_WRAP = 45
+# Widths in characters.
+_NARROWEST_COLUMN = 28
+_USUAL_WRAP = 68
 _WIDEST_WRAP = 160
-_FULL_SHARE = 0.78
 _WRAPPED_SUBJECT = 60
+_FULL_SHARE = 0.78
 
 
 def find_blocks(text: str, start: int, end: int, is_subject: bool = False) -> Iterator[Span]:
@@ -53,39 +55,68 @@ def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
     line, following = lines[index - 1], lines[index]
     if len(line) > 50 and gap in ("\n", " \n") and line[-1].isalpha() and _LOWER_CASE_WORD.match(following):
         return True
-    if index - 1 == first and len(line) < 50 and _GREETING.fullmatch(line):
+    is_first = index - 1 == first
+    if is_first and len(line) < 50 and _GREETING.fullmatch(line):
         return False
-    is_closed = bool(_CLOSED.search(line[-4:]))
-    dangles = line.rsplit(None, 1)[-1] in LINKING_WORDS
+    is_closed = _is_closed(line)
+    last_word = line.rsplit(None, 1)[-1]
+    dangles = last_word in LINKING_WORDS or (
+        line.isupper() and len(last_word) > 1 and last_word.lower() in LINKING_WORDS
+    )
     is_lower = following[0].islower()
-    is_full = _is_full(lines, index)
-    if item := _LIST_ITEM.match(following):
-        in_list = is_closed or _LIST_ITEM.match(lines[first]) or line.endswith((";", "; and", "; or"))
-        is_initial = following[0].isupper() and following[1] == "." and not line.endswith(":")
-        if not (is_full and is_initial and not is_closed) and (in_list or not (is_full or dangles)):
-            return False
-        if item["bullet"] and following[0] not in "-–—§":
-            return False
+    is_full = _is_full(lines, index, first)
+    if _begins_item(lines[first], line, following, is_full or dangles):
+        return False
     if "\f" in gap:
         return not is_closed and (is_lower or dangles or is_full)
     if gap.count("\n") > 1:
-        return (
-            not is_closed and gap.count("\n") < 5 and (len(line) > 30 or dangles) and (is_lower or dangles and is_full)
-        )
-    if is_full or dangles or (line[-1] == "," and (len(line) > 30 or index - 1 > first)):
+        is_cut = (is_lower and len(line) > 30) or (dangles and (is_lower or is_full))
+        return is_cut and not is_closed and gap.count("\n") < 5
+    if dangles or (line[-1] == "," and (len(line) > 30 or not is_first)):
         return True
+    if is_full:
+        return is_closed or not _is_unmarked_list(lines, index)
     if is_lower:
-        return not is_closed and (len(line) > 25 or index - 1 > first or " " in following[:20] and " " in line)
+        return not is_closed and (len(line) > 25 or not is_first or (" " in following[:20] and " " in line))
     # Mail that was wrapped twice has a word or two left over after each full line.
-    is_leftover = index - 1 > first and len(line) < 20 and len(following) > 55 and len(lines[index - 2]) > 55
+    is_leftover = not is_first and len(line) < 20 and len(following) > 55 and len(lines[index - 2]) > 55
     return is_leftover and not is_closed
 
 
-def _is_full(lines: list[str], index: int) -> bool:
+def _is_closed(line: str) -> bool:
+    return bool(_CLOSED.search(line[-4:]))
+
+
+def _begins_item(first_line: str, line: str, following: str, seems_cut: bool) -> bool:
+    """A wrap can also bring a dash, a number or an initial to the start of a line."""
+    item = _LIST_ITEM.match(following)
+    if not item:
+        return False
+    if not seems_cut or _is_closed(line) or (item["bullet"] and following[0] not in "-–—§"):
+        return True
+    is_initial = following[0].isupper() and following[1] == "."
+    return not is_initial and (bool(_LIST_ITEM.match(first_line)) or line.endswith((";", "; and", "; or")))
+
+
+def _is_full(lines: list[str], index: int, first: int) -> bool:
     """Whether the line before `index` had no room for the next word, by the width of the lines around it."""
     line = lines[index - 1]
     reach = len(line) + 1 + len(lines[index].split(None, 1)[0])
-    if reach < _NARROWEST_WRAP or len(line) > _WIDEST_WRAP:
+    if reach < _NARROWEST_COLUMN or len(line) > _WIDEST_WRAP:
         return False
-    width = max(map(len, lines[max(0, index - 3) : index + 2]))
-    return width <= _WIDEST_WRAP and reach >= _FULL_SHARE * max(width, 66) or reach >= 68 and len(line) <= 80
+    if reach >= _USUAL_WRAP and len(line) <= 80:
+        return True
+    nearby = lines[max(first, index - 3) : index + 2]
+    width = max(map(len, nearby))
+    # Short lines of one length are a narrow column, not a list, if they read as prose or some sentence runs on.
+    is_shouted = len(nearby) > 2 and all(map(str.isupper, nearby))
+    is_column = is_shouted or not FUNCTION_WORDS.isdisjoint(line.split()) or any(map(_LOWER_CASE_WORD.match, nearby))
+    return width <= _WIDEST_WRAP and reach >= _FULL_SHARE * (width if is_column else max(width, _USUAL_WRAP))
+
+
+def _is_unmarked_list(lines: list[str], index: int) -> bool:
+    """Long lines of a slide: none runs on in lower case, and there are no stops."""
+    around = lines[max(0, index - 2) : index + 3]
+    pair = f"{lines[index - 1]} {lines[index]} "
+    is_shouted = pair.isupper()
+    return not is_shouted and not any(line[0].islower() for line in around) and not re.search(r"[.,;?!:]\W? ", pair)

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from sensicorpus.text.lexicon import FUNCTION_WORDS, word_set
 
 _RESIDUE = re.compile(
-    r"""(?<![\w-])(?:From|FROM|Sent|SENT|Sent\ by|To|TO|[Cc]c|CC|[Bb]cc|Subject|SUBJECT|Attachments?|Importance
+    r"""(?<![\w-])(?<!\ba\ )(?:From|FROM|Sent|SENT|Sent\ by|To|TO|[Cc]c|CC|[Bb]cc|Subject|SUBJECT|Attachments?|Importance
             |Message-I[Dd]|Reply-To|Content-Type|X-[A-Z][\w-]{1,20})\ ?:(?!\ ?Mail\b)
     | -\ ?Original\ Message | Original\ Message\ ?- | Forwarded\ by\ [A-Z] | \bwrote\ ?:\ ?$ | \[\ ?mailto\ ?:
     | ^On\ .{5,40}\d:\d\d\ [AP]M\ ?,\ ["`] | \ on\ \d\d/\d\d/\d{2,4}\ \d\d:\d\d:\d\d\ [AP]M$ | See\ attached\ file\ ?:
@@ -33,8 +33,10 @@ _LINKS = ("http:", "https:", "ftp:", "www.")
 _CONTACTS = ("[EMAIL]", "[PHONE]")
 _CREDITS = re.compile(
     r"(?:, |-- |DATED?: )\d\d?/\d\d?/\d\d|(?:, |DATED?: )[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d, \d{4},|\d words\b|/s/"
-    r"|\bBy [A-Z]{3}|, (?:\w{1,20} )?(?:Director|President|Manager|Chief|Counsel|Writer|Editor|Suite|Inc|[A-Z]{2}\b)"
+    r"|\bB[Yy] [A-Z]{3}|, (?:\w{1,20} )?(?:Director|President|Manager|Chief|Counsel|Writer|Editor|Suite|Inc|[A-Z]{2}\b)"
 )
+_LABEL_SIGNS = re.compile(r"[,()|/#\[\]]|\d{3}")
+_TIMETABLE = re.compile(r"\d\d?[:.-]\d\d ?(?:[ap]\.?(?:m|in)|[AP]M)\b")
 _ENDINGS = (".", "?", "!", ":", '"', "”")
 
 
@@ -75,11 +77,16 @@ def junk_reason(text: str, tokens: Sequence[str]) -> str:
     has_contact = any(contact in text for contact in _CONTACTS)
     if has_contact and not linking:
         return "contact_details"
-    if text.endswith(_ENDINGS) or linking > 0.2 * len(words):
+    if text.endswith(_ENDINGS):
+        return ""
+    if _TIMETABLE.match(text) and lower < 0.5 * len(tokens):
+        return "not_prose"
+    if linking > 0.2 * len(words):
         return ""
     figures = sum(token[-1].isdigit() for token in tokens)
     if figures > 2 and figures > 0.3 * len(words):
         return "not_prose"
-    # Capitalised words with little to link them: a byline, a citation, an address, or a list of names and posts.
+    # Capitalised words with little to link them: a byline, a citation, a caption, an address or a list of names.
     is_list = len(words) > 15 or text.count(",") > 2 or has_contact or _CREDITS.search(text)
+    is_list = is_list or (not linking and (text.isupper() or _LABEL_SIGNS.search(text)))
     return "name_list" if is_list and sum(word[0].isupper() for word in words) >= 0.7 * len(words) else ""

@@ -40,7 +40,7 @@ def _claim_banner(lines: Lines, index: int, start: int) -> None:
     if not re.search("(?i)forwarded by|message from", line):
         return
     for following in range(index + 1, min(index + 4, len(lines))):
-        if line.endswith("--") and not set(lines.free[following]) == {"-"}:
+        if line.endswith("--") and set(lines.free[following]) != {"-"}:
             break
         line = lines.free[following]
         if not _BANNER_TAIL.match(line):

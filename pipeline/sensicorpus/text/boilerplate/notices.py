@@ -51,7 +51,7 @@ _CLAUSES = _named(
     }
 )
 _ENOUGH_ALONE = {"stranger", "error"}
-_ABOUT_ITSELF = re.compile(rf"th(?:is|e) (?:\w{{1,12}} )?{_MESSAGE}|recipient|sender")
+_ABOUT_ITSELF = re.compile(rf"th(?:is|e) (?:\w{{1,12}} )?{_MESSAGE}|recipient|sender|e-?mails")
 _NOTICE = _named(
     {
         "licence_notice": r"edrm enron email data set|licensed under a creative commons|all rights reserved"
@@ -93,33 +93,35 @@ def claim_notices(lines: Lines) -> None:
     notice_signs = [sign for sign in _SIGNS_OF_NOTICE if sign in whole]
     if not disclaimer_signs and not notice_signs:
         return
+    follows_disclaimer = False
     for paragraph in list(lines.paragraphs()):
         # One capital is two characters in lower case, which would shift the offsets.
         text = " ".join(lines.free[paragraph.start : paragraph.stop]).replace("İ", "I").lower()
         found = []
-        if any(map(text.__contains__, disclaimer_signs)):
-            found += [Span(*group, "disclaimer") for group in _disclaimers(text)]
+        if follows_disclaimer or any(map(text.__contains__, disclaimer_signs)):
+            found += [Span(*group, "disclaimer") for group in _disclaimers(text, follows_disclaimer)]
+        follows_disclaimer = bool(found)
         if any(map(text.__contains__, notice_signs)):
             found += [Span(*match.span(), match.lastgroup or "") for match in _NOTICE.finditer(text)]
         if found:
             _claim_sentences(lines, paragraph, found)
 
 
-def _disclaimers(text: str) -> list[tuple[int, int]]:
+def _disclaimers(text: str, follows_disclaimer: bool) -> list[tuple[int, int]]:
     groups: list[list[re.Match[str]]] = []
     for match in _CLAUSES.finditer(text):
         if groups and match.start() - groups[-1][-1].end() < _LONGEST_GAP:
             groups[-1].append(match)
         else:
             groups.append([match])
-    return [(group[0].start(), group[-1].end()) for group in groups if _is_disclaimer(group, text)]
+    return [(group[0].start(), group[-1].end()) for group in groups if _is_disclaimer(group, text, follows_disclaimer)]
 
 
-def _is_disclaimer(clauses: list[re.Match[str]], text: str) -> bool:
+def _is_disclaimer(clauses: list[re.Match[str]], text: str, follows_disclaimer: bool) -> bool:
     """Contracts also forbid disclosure, but only a disclaimer speaks of the message itself."""
     kinds = {match.lastgroup for match in clauses}
     nearby = text[max(0, clauses[0].start() - 150) : clauses[-1].end() + 150]
-    return bool(_ABOUT_ITSELF.search(nearby)) and (len(kinds) > 1 or bool(kinds & _ENOUGH_ALONE))
+    return bool(_ABOUT_ITSELF.search(nearby)) and (len(kinds) > 1 or follows_disclaimer or bool(kinds & _ENOUGH_ALONE))
 
 
 def _claim_sentences(lines: Lines, paragraph: range, found: list[Span]) -> None:

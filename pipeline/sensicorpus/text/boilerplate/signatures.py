@@ -69,4 +69,4 @@ def _is_card_line(lines: Lines, index: int) -> bool:
     above = lines.free[index - 1] if index else ""
     last_words = above.split()[-6:]
     is_wrapped = last_words and above[-1] not in ".?!:" and sum(word in FUNCTION_WORDS for word in last_words) > 0
-    return not is_sentence and not (is_wrapped and (len(above) > 55 or last_words[-1] in FUNCTION_WORDS))
+    return not is_sentence and not (is_wrapped and (len(above) > 32 or last_words[-1] in FUNCTION_WORDS))

@@ -19,7 +19,7 @@ _BATES = (
 _STAMPS = {
     "exemption_code": rf"(?:[A-Z/]{{2,10}},)?{_CODES}(?: [A-Z/]{{2,10}}){{0,2}}",
     "bates_stamp": rf"{_BATES}(?: ?- ?{_BATES})?",
-    "page_number": r"(?i:page) \d{1,4}(?: of \d{1,4})?|- ?\d{1,3} ?-",
+    "page_number": r"(?i:page) (?:\d{1,4}|[Il](?= of))(?: ?of ?[\dIl]{1,4})?|- ?\d{1,3} ?-",
     "release_stamp": rf"RELEASED? IN(?: (?:PART|FULL))?[ ,]{{0,2}}(?:{_CODES}(?: [A-Z/]{{2,10}}){{0,2}}|[A-Z]{{2,4}})?"
     rf"|(?:PART|FULL)[ ,]{{0,2}}{_CODES}|(?:Approved for Release|Declassified)\b.{{0,60}}\d"
     r"|(?:Case|Doc(?:ument)?\.?) No\.? ?[A-Z][\w-]{0,3}\d[\w-]{4,20}\W{0,2}",

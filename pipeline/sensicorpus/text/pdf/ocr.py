@@ -27,6 +27,7 @@ _SURE = 75
 _ILLEGIBLE = 45
 # Page segmentation modes: find the blocks of text, or take the page as one block.
 _FIND_BLOCKS, _ONE_BLOCK = "3", "6"
+_ATTEMPTS = [*((rotation, _FIND_BLOCKS) for rotation in (0, 90, 180, 270)), (0, _ONE_BLOCK)]
 
 
 class _Found(NamedTuple):
@@ -45,22 +46,21 @@ def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
     scale = min(_DOTS_PER_INCH / 72, _LONGEST_SIDE / max(page.get_size()))
     best: list[Word] = []
     best_score = -1
-    for rotation in (0, 90, 180, 270):
+    for rotation, mode in _ATTEMPTS:
+        if mode == _ONE_BLOCK and best:
+            break
         restart_clock()
         picture = Picture(page, scale, rotation)
         for box in withheld:
             picture.black_out(box)
         if picture.is_blank():
             break
-        lines = _lines(picture, _FIND_BLOCKS)
-        is_sparse = not lines and rotation == 0
-        if is_sparse:
-            lines = _lines(picture, _ONE_BLOCK)
+        lines = _lines(picture, mode)
         legible = list(filter(_is_legible, lines))
         score = sum(len(word.text) for line in legible for word in line if word.confidence >= _SURE)
-        if score > best_score:
+        if legible and score > best_score:
             best, best_score = [word for line in legible for word in _words(line, picture, scale)], score
-        if is_sparse or score > 0.5 * sum(len(word.text) for line in lines for word in line):
+        if score > 0.5 * sum(len(word.text) for line in lines for word in line):
             break
     restart_clock()
     return best

@@ -89,6 +89,12 @@ def test_each_message_of_an_mbox_is_a_family():
     assert "\nFrom here on" in documents[0].text
 
 
+def test_padding_and_colour_codes_are_left_out():
+    assert read("a.txt", b"The \x1b[32msecond\x1b[0m trial at the northern farm\0 failed as well in the end.")[
+        0
+    ].text == ("The second trial at the northern farm failed as well in the end.")
+
+
 def test_stray_quoted_printable_is_undone():
     [document] = read(
         "a.txt", b"The second tri=\nal didn=E2=80=99t work,=20\nsee http://example.com/?id=20&x=41 or x=42."

@@ -71,6 +71,17 @@ def test_columns_stay_apart_when_drawn_row_by_row(read, offset, sentences_of):
     assert sentences_of(read(pdf(draw)).text) == [title, " ".join(left), " ".join(right)]
 
 
+def test_a_double_spaced_paragraph_below_a_single_spaced_one(read, sentences_of):
+    single = [LINES[0], "farm and then again in the autumn at the southern one,", "which is wetter, failed as well."]
+    double = [
+        "Its results were sent in confidence to the Northern",
+        "Farmers' Union, which did not pass them on to",
+        "its members.",
+    ]
+    data = pdf(lambda canvas: (write(canvas, single), write(canvas, double, y=160, step=28)))
+    assert sentences_of(read(data).text) == [" ".join(single), " ".join(double)]
+
+
 def test_hyphens_at_line_ends(read, sentences_of):
     lines = [
         "The people who ran the trial kept its results confi-",

@@ -154,7 +154,12 @@ def test_nothing_vanishes(text, step):
         ("<td align=left>Total of all costs</td>", "markup"),
         ("12.5 13.1 14.8 15.0 Total 55.4", "not_prose"),
         ("Ada Quill Acme Labs [PHONE]", "contact_details"),
-        ("Ada Quill, Bo Reed, Cy Marsh, Di Stone", "name_list"),
+        ("Ada Quill, Bo Reed, Cy Marsh, Di Stone", "caption"),
+        ("Acme Energy Trading Canada Inc.", "caption"),
+        ("Check #1701 dated 03/13/2014 for $66.50", "not_prose"),
+        ("THE STUDY MUST NOT GET OUT", ""),
+        ("Meet Ada in Salem on May 7, 2001.", ""),
+        ("Q3 Budget Review for the Western Region", ""),
     ],
 )
 def test_junk(text, reason):

@@ -50,6 +50,12 @@ FUNCTION_WORDS = LINKING_WORDS | word_set("""
     does did can may am any all some please let up out just also very here thanks
 """)
 
+# Pronouns and auxiliaries. Where one stands, there is a clause.
+CLAUSE_WORDS = word_set("""
+    we you he she it they me him them us who what why how is are was were be been has have had do does did n't not
+    will would shall should can could may might must please let said says
+""")
+
 # Parts of compounds, whose hyphen stays when a line ends at it.
 COMPOUND_HEADS = word_set("""
     self well ill non half cross long short high low full third first second two three four five six seven eight nine

@@ -137,6 +137,7 @@ _NUMBERS = [
         rf"(?:\(?\+ ?|011{_BREAK}\(?|00(?=[1-9]\d?[ -]))[1-9]\d{{0,2}}\)?"
         rf"(?:{_BREAK}?(?:\(\d{{1,4}}\){_BREAK}?)?\d){{6,12}}",
         lambda match: not re.fullmatch(r"\+ ?\d+\.\d+", match[0]) and sum(map(str.isdigit, match[0])) >= 8,
+        start=rf"(?:(?=\+)|{_START})",
     ),
     _spelling("phone", rf"{_COUNTRY}{_digits(3)}{_MARK}{_digits(3)}{_MARK}{_digits(4)}", _stands_alone),
     _spelling(
@@ -172,7 +173,7 @@ def mask_private(text: str) -> tuple[str, list[str]]:
     """The text with placeholders, and the kind of each thing masked. Masking the result changes nothing."""
     kinds: list[str] = []
     # A placeholder can free its neighbour, which until then looked like part of a longer number.
-    for _ in range(4):
+    for _ in range(8):
         if not (spans := find_private(text)):
             break
         kinds += [span.reason for span in spans]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from sensicorpus.text.lexicon import FUNCTION_WORDS, word_set
+from sensicorpus.text.lexicon import CLAUSE_WORDS, FUNCTION_WORDS, word_set
 
 _RESIDUE = re.compile(
-    r"""(?<![\w-])(?<!\ba\ )(?:From|FROM|Sent|SENT|Sent\ by|To|TO|[Cc]c|CC|[Bb]cc|Subject|SUBJECT|Attachments?|Importance
-            |Message-I[Dd]|Reply-To|Content-Type|X-[A-Z][\w-]{1,20})\ ?:(?!\ ?Mail\b)
+    r"""(?<![\w-])(?<!\ba\ )(?:From|FROM|Sent|SENT|Sent\ by|To|TO|[Cc]c|CC|[Bb]cc|Subject|SUBJECT|Attachments?
+        |Importance|Message-I[Dd]|Reply-To|Content-Type|X-[A-Z][\w-]{1,20})\ ?:(?!\ ?Mail\b)
     | -\ ?Original\ Message | Original\ Message\ ?- | Forwarded\ by\ [A-Z] | \bwrote\ ?:\ ?$ | \[\ ?mailto\ ?:
     | ^On\ .{5,40}\d:\d\d\ [AP]M\ ?,\ ["`] | \ on\ \d\d/\d\d/\d{2,4}\ \d\d:\d\d:\d\d\ [AP]M$ | See\ attached\ file\ ?:
     | /[A-Z]{2,20}\ ?@\ ?[A-Z]{2} | =20\b | \(\ ?cid\ ?:\ ?\d
@@ -32,12 +32,13 @@ _LETTERS = re.compile(r"[^\W\d_]{2}")
 _LINKS = ("http:", "https:", "ftp:", "www.")
 _CONTACTS = ("[EMAIL]", "[PHONE]")
 _CREDITS = re.compile(
-    r"(?:, |-- |DATED?: )\d\d?/\d\d?/\d\d|(?:, |DATED?: )[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d, \d{4},|\d words\b|/s/"
-    r"|\bB[Yy] [A-Z]{3}|, (?:\w{1,20} )?(?:Director|President|Manager|Chief|Counsel|Writer|Editor|Suite|Inc|[A-Z]{2}\b)"
+    r"\d\d?/\d\d?/\d\d|(?:, |DATED?: )[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d, \d{4},|\d words\b|/s/|\bB[Yy] [A-Z]{3}| v\. "
+    r"|, (?:\w{1,20} )?(?:Director|President|Manager|Chief|Counsel|Writer|Editor|Suite|ESQ|[A-Z]{2}\b)"
+    r"|\b(?:Inc|Ltd|LL[CP]|Corp|Corporation|Limited)\.?$|^The Hon\.|^\d\d?[:.-]\d\d ?(?:[ap]\.?(?:m|in)|[AP]M)\b"
 )
-_LABEL_SIGNS = re.compile(r"[,()|/#\[\]]|\d{3}")
-_TIMETABLE = re.compile(r"\d\d?[:.-]\d\d ?(?:[ap]\.?(?:m|in)|[AP]M)\b")
-_ENDINGS = (".", "?", "!", ":", '"', "”")
+_LABEL_SIGNS = re.compile(r",[^,]*,|[()|/#%\[\]]|\d{3}|\dx\d")
+# A stop that ends a sentence, not one that ends an abbreviation.
+_CLOSED = re.compile(r"""(?:[?!:]|(?<!\.\w)(?<!Inc|Ltd)(?<!Corp)\.)["'”’)]{0,2}$|["”]$""")
 
 
 def word_count(tokens: Sequence[str]) -> int:
@@ -65,28 +66,30 @@ def junk_reason(text: str, tokens: Sequence[str]) -> str:
     if _CODE.search(text):
         return "markup"
     lower = sum(map(str.islower, tokens))
-    if lower > 0.6 * len(tokens) and lower > 7:
-        return ""
+    return "" if lower > 0.6 * len(tokens) and lower > 7 else _fragment_reason(text, tokens)
+
+
+def _fragment_reason(text: str, tokens: Sequence[str]) -> str:
+    """Why a run of capitals and figures is no statement. Headings and subjects in plain words pass."""
+    count = word_count(tokens)
     words = [token for token in tokens if _LETTERS.search(token) and not token.startswith(_LINKS + _CONTACTS)]
-    if len(words) < 0.5 * word_count(tokens) or (len(words) < 4 and any(link in text for link in _LINKS)):
+    if len(words) < 0.5 * count or (len(words) < 4 and any(link in text for link in _LINKS)):
         return "not_prose"
     linking = sum(word.lower() in FUNCTION_WORDS for word in words)
-    scraps = sum(len(token) < 3 and token.isascii() and token.isalpha() for token in tokens)
-    if scraps - linking > 0.45 * word_count(tokens):
+    if sum(len(token) < 3 and token.isascii() and token.isalpha() for token in tokens) - linking > 0.45 * count:
         return "garbled"
     has_contact = any(contact in text for contact in _CONTACTS)
     if has_contact and not linking:
         return "contact_details"
-    if text.endswith(_ENDINGS):
+    if any(word.lower() in CLAUSE_WORDS and word not in ("IT", "US", "May") for word in words) or "I" in tokens:
         return ""
-    if _TIMETABLE.match(text) and lower < 0.5 * len(tokens):
+    figures = sum(token[-1].isdigit() or token[0].isdigit() for token in tokens)
+    plain = sum(not word[0].isupper() and len(word) > 2 and word not in FUNCTION_WORDS for word in words)
+    if _CLOSED.search(text[-10:]):
+        return "not_prose" if figures > 2 and not plain else ""
+    if figures > max(1, plain) and figures > 0.2 * count:
         return "not_prose"
-    if linking > 0.2 * len(words):
-        return ""
-    figures = sum(token[-1].isdigit() for token in tokens)
-    if figures > 2 and figures > 0.3 * len(words):
-        return "not_prose"
-    # Capitalised words with little to link them: a byline, a citation, a caption, an address or a list of names.
-    is_list = len(words) > 15 or text.count(",") > 2 or has_contact or _CREDITS.search(text)
-    is_list = is_list or (not linking and (text.isupper() or _LABEL_SIGNS.search(text)))
-    return "name_list" if is_list and sum(word[0].isupper() for word in words) >= 0.7 * len(words) else ""
+    # A byline, a citation, a caption, an address or a list of names.
+    is_list = len(words) > 15 or text.count(",") > 2 or text.count(")") > text.count("(") + 1 or has_contact
+    is_label = text.isupper() or _CREDITS.search(text) or (linking < 2 and _LABEL_SIGNS.search(text))
+    return "caption" if (is_list or is_label) and plain <= 0.2 * len(words) else ""

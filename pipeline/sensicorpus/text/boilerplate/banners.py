@@ -3,6 +3,7 @@
 import re
 
 from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.lexicon import FUNCTION_WORDS
 
 _RULE = r"[-—–_=*~]"
 _TITLE = (
@@ -67,6 +68,6 @@ def _claim_attribution(lines: Lines, last: int) -> None:
             lines.claim_all(range(first, last + 1), "header_attribution")
             return
     line = lines.free[last]
-    names = line.split()[:-1]
+    names = [name for name in line.split()[:-1] if name.lower() not in FUNCTION_WORDS or name.islower()]
     if len(line) < 120 and line.endswith(":") and names and all("@" in name or not name[0].islower() for name in names):
         lines.claim(last, "header_attribution")

@@ -66,7 +66,7 @@ def claim_line_numbers(lines: Lines) -> None:
     """The numbers down the margin of a pleading or a transcript."""
     runs: list[list[tuple[int, int]]] = []
     for index in lines.matching(_LINE_NUMBER):
-        number = int(lines.free[index][:2])
+        number = int(lines.free[index][:2].strip())
         if runs and number == runs[-1][-1][1] + 1 and index - runs[-1][-1][0] <= 3:
             runs[-1].append((index, number))
         else:

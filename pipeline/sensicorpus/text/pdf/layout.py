@@ -138,14 +138,18 @@ def _without_overprints(row: list[_Phrase]) -> list[_Phrase]:
 def _paragraphs(rows: list[list[_Phrase]]) -> str:
     mains = [max(row, key=lambda phrase: len(phrase.words)) for row in rows]
     pitches = [above.middle - below.middle for above, below in pairwise(mains)]
-    # Lines that begin in lower case show the spacing within a paragraph, be it single or double.
-    within = [pitch for pitch, main in zip(pitches, mains[1:], strict=True) if main.words[0][0].islower()]
-    spacing = median_low(within or [0.0])
+    # Lines that begin in lower case show the spacing within a paragraph, which may change down the page.
+    within = [pitch * main.words[0][0].islower() for pitch, main in zip(pitches, mains[1:], strict=True)]
+    commonest = median_low(list(filter(None, within)) or [0.0])
     pieces = [_row_text(rows[0])]
-    for row, (above, below), pitch in zip(rows[1:], pairwise(mains), pitches, strict=True):
+    for index, (above, below) in enumerate(pairwise(mains)):
         small, large = sorted((above.height, below.height))
-        usual = max(spacing, small) if within else 1.25 * small
-        pieces += ["\n\n" if pitch > 1.35 * usual or large > 1.5 * small else "\n", _row_text(row)]
+        spacing = max(commonest, small) if commonest else 1.25 * small
+        is_like_nearby = any(
+            abs(pitches[index] - pitch) < 0.1 * pitch for pitch in within[max(0, index - 2) : index + 3]
+        )
+        is_apart = (pitches[index] > 1.35 * spacing and not is_like_nearby) or large > 1.5 * small
+        pieces += ["\n\n" if is_apart else "\n", _row_text(rows[index + 1])]
     return "".join(pieces)
 
 

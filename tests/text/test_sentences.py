@@ -157,6 +157,7 @@ def test_nothing_vanishes(text, step):
         ("Ada Quill, Bo Reed, Cy Marsh, Di Stone", "caption"),
         ("Acme Energy Trading Canada Inc.", "caption"),
         ("Check #1701 dated 03/13/2014 for $66.50", "not_prose"),
+        ("See Quill v. Acme, 12 F.3d 345 (9th Cir. 1999).", "citation"),
         ("THE STUDY MUST NOT GET OUT", ""),
         ("Meet Ada in Salem on May 7, 2001.", ""),
         ("Q3 Budget Review for the Western Region", ""),

@@ -33,12 +33,12 @@ _LINKS = ("http:", "https:", "ftp:", "www.")
 _CONTACTS = ("[EMAIL]", "[PHONE]")
 _CREDITS = re.compile(
     r"\d\d?/\d\d?/\d\d|(?:, |DATED?: )[A-Z][a-z]{2,8}\.? \d\d?, \d{4}|\d, \d{4},|\d words\b|/s/|\bB[Yy] [A-Z]{3}| v\. "
-    r"|, (?:\w{1,20} )?(?:Director|President|Manager|Chief|Counsel|Writer|Editor|Suite|ESQ|[A-Z]{2}\b)"
-    r"|\b(?:Inc|Ltd|LL[CP]|Corp|Corporation|Limited)\.?$|^The Hon\.|^\d\d?[:.-]\d\d ?(?:[ap]\.?(?:m|in)|[AP]M)\b"
+    r"|, (?:\w{1,20} ){0,2}(?:Director|President|Manager|Chief|Counsel|Writer|Editor|Bureau|Suite|ESQ)|, [A-Z]{2}\b"
+    r"|\b(?:Inc|[Ll]td|LL[CP]|Corp|Corporation|Limited)\.?$|^The Hon\.|^\d\d?[:.-]\d\d ?(?:[ap]\.?(?:m|in)|[AP]M)\b"
 )
 _LABEL_SIGNS = re.compile(r",[^,]*,|[()|/#%\[\]]|\d{3}|\dx\d")
 # A stop that ends a sentence, not one that ends an abbreviation.
-_CLOSED = re.compile(r"""(?:[?!:]|(?<!\.\w)(?<!Inc|Ltd)(?<!Corp)\.)["'”’)]{0,2}$|["”]$""")
+_CLOSED = re.compile(r"""(?:[?!:]|(?<!\.\w)(?<!Inc|Ltd|ltd)(?<!Corp)\.)["'”’)]{0,2}$|["”]$""")
 
 
 def word_count(tokens: Sequence[str]) -> int:
@@ -86,8 +86,9 @@ def _fragment_reason(text: str, tokens: Sequence[str]) -> str:
     figures = sum(token[-1].isdigit() or token[0].isdigit() for token in tokens)
     plain = sum(not word[0].isupper() and len(word) > 2 and word not in FUNCTION_WORDS for word in words)
     if _CLOSED.search(text[-10:]):
-        return "not_prose" if figures > 2 and not plain else ""
-    if figures > max(1, plain) and figures > 0.2 * count:
+        is_citation = plain < 2 and (" v. " in text or "et al" in text or "ESQ" in text) and linking < 4
+        return "citation" if is_citation else "not_prose" if figures > 2 and not plain else ""
+    if figures > max(1, min(plain, 4)) and figures > 0.2 * count:
         return "not_prose"
     # A byline, a citation, a caption, an address or a list of names.
     is_list = len(words) > 15 or text.count(",") > 2 or text.count(")") > text.count("(") + 1 or has_contact

@@ -66,6 +66,8 @@ def _is_row(line: str) -> bool:
     if figures >= 3 and figures >= len(words) / 2 and not function_words:
         return True
     cells = _CELL_GAP.split(line)
+    if len(cells) > 4 and figures >= 3:
+        return True
     if len(cells) < 2 or function_words > 1 + len(words) // 12 or max(len(cell.split()) for cell in cells) > 7:
         return False
     return len(cells) > 2 + (len(cells[0]) < 4) or bool(_FIGURE.match(words[-1]))

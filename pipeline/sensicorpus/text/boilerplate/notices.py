@@ -42,7 +42,8 @@ _CLAUSES = _named(
         r" ?(?:and|or|,|information|material)",
         "scope": rf"this (?:\w{{1,10}} )?{_MESSAGE}\W{{1,2}}(?:and|including|with|together with) (?:any|all|its|the)"
         rf"|information (?:contained )?in this (?:\w{{1,10}} )?{_MESSAGE}|is the property of|confidentiality not[ie]",
-        "offer": r"not (?:intended to be |be construed as |constitute )?an offer|binding and enforceable",
+        "offer": r"not (?:intended to be |be construed as |constitute )?an offer|binding and enforceable"
+        r"|for informational? purposes|solicitation",
         "reliance": r"may not be relied|accepts? (?:no|any) (?:liability|responsibility)|accuracy or completeness",
         "views": rf"(?:views|opinions) {_FEW_WORDS}of the (?:author|sender)|not necessarily (?:represent|reflect)",
         "scanned": rf"(?:swept|scanned|checked) {_FEW_WORDS}virus",
@@ -65,7 +66,9 @@ _NOTICE = _named(
     }
 )
 # A paragraph with none of these is not searched, which saves most of the time.
-_SIGNS_OF_DISCLAIMER = word_set("intended error mistake privileged liability virus sender recipient circular export")
+_SIGNS_OF_DISCLAIMER = word_set(
+    "intended error mistake privileged liability virus sender recipient circular export"
+) | {"purposes"}
 _SIGNS_OF_NOTICE = word_set("""
     edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail printing virus
 """) | {"received this", "receiving this", "sent from my", "sent via my"}

@@ -23,6 +23,7 @@ class Pruner:
         for layer in range(LAYERS):
             for importance, part, width in ((self._heads, "mix", HEAD_WIDTH), (self._neurons, "down", 1)):
                 weight = self._weights[f"layers.{layer}.{part}.weight"]
+                assert weight.grad is not None
                 change = (weight * weight.grad).sum(0).view(-1, width).sum(1)
                 importance[layer] = change**2 + importance.get(layer, 0)
 

@@ -1,0 +1,112 @@
+"""Speed, memory and accuracy of the parsers beside tuned benepar, on the same distinct sentences and with no cache.
+
+python benchmarks/parsing.py DATA CHECKPOINT
+
+CHECKPOINT is a benepar folder, such as the one that parsing_standin.py trains. Without it, only accuracy is measured.
+"""
+
+import multiprocessing
+import random
+import re
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import click
+
+from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
+from sensicorpus.parsing.trees import unescape
+
+Sentences = list[list[str]]
+BASELINE = "tuned benepar"
+LEAF = re.compile(r"\(\d ([^()]+)\)")
+WRAPPED = re.compile(r"^ \(\d+ [^\s(]+ (.*) \([^()]+\)\)$")  # Monsanto's form: (OFFSET BATES TREE (CLASS FILE))
+
+
+def sample(files: Iterable[Path], shortest: int, longest: int, count: int) -> Sentences:
+    lines = [line for path in files for line in path.read_text().splitlines()]
+    distinct = {tuple(map(unescape, LEAF.findall(WRAPPED.sub(r"\1", line)))) for line in lines}
+    fitting = sorted(list(tokens) for tokens in distinct if shortest <= len(tokens) <= longest)
+    return random.Random(1).sample(fitting, min(count, len(fitting)))
+
+
+def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[dict[str, tuple[float, list[str]]], int]:
+    """Sentences a second and trees for each set, and the process's peak memory in MB."""
+    parser: Any
+    if model == BASELINE:
+        from sensicorpus.parsing.checkpoints.reference import Reference
+
+        parser = Reference(checkpoint)
+    else:
+        from sensicorpus.parsing import Parser
+
+        parser = Parser.load(model)
+    parser.parse([["Warm", "up", "first", "."] * length for length in (1, 5, 10, 20)])
+    results = {}
+    for name, sentences in sets.items():
+        started = time.perf_counter()
+        trees = parser.parse(sentences)
+        results[name] = len(sentences) / (time.perf_counter() - started), trees
+    peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
+    return results, int(peak.split()[1]) // 1024
+
+
+def convert(checkpoint: Path) -> str:
+    from sensicorpus.parsing import Parser
+
+    return Parser.load(checkpoint).description["precision"]
+
+
+def in_own_process(work: Callable[..., Any], *arguments: Any) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()
+
+
+def report_speed(data: Path, checkpoint: Path, count: int) -> None:
+    monsanto = [data / "monsanto" / "sample_250_4_labels.txt"]
+    sets = {
+        "ppay": sample((data / "ppay-released" / "201").iterdir(), 5, 200, count),
+        "short": sample(monsanto, 5, 12, count // 2),
+        "long": sample(monsanto, 60, 200, count // 10),
+    }
+    for name, sentences in sets.items():
+        click.echo(f"{name}: {len(sentences)} sentences, mean {mean(map(len, sentences)):.1f} tokens")
+    converted = f"converted, {in_own_process(convert, checkpoint)}"
+    for title, model in ((BASELINE, BASELINE), (converted, str(checkpoint)), ("compact", "compact")):
+        results, peak = in_own_process(measure, model, checkpoint, sets)
+        if model == BASELINE:
+            baseline = results
+        click.echo(f"{title}: peak {peak:,} MB")
+        for name, (rate, trees) in results.items():
+            line = f"  {name:<6}{rate:7.1f} sentences/s {rate / baseline[name][0]:6.1f} times"
+            if title == converted:
+                line += f"  agreement {bracket_f1(read_bracketings(' '.join(baseline[name][1])), trees):.2f}"
+            click.echo(line)
+
+
+def report_accuracy(data: Path) -> None:
+    from sensicorpus.parsing import Parser
+
+    parser, scores = Parser.load("compact"), {}
+    for path in sorted((data / "treebanks" / "mctb-dev").iterdir()):
+        gold = list(read_bracketings(path.read_text()))
+        scores[path.stem] = bracket_f1(gold, parser.parse(tree.words for tree in gold))
+    domains = ", ".join(f"{domain} {score:.1f}" for domain, score in scores.items())
+    click.echo(f"compact on MCTB: F1 {mean(scores.values()):.2f} ({domains})")
+
+
+@click.command(help=__doc__)
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.argument("checkpoint", required=False, type=click.Path(exists=True, path_type=Path))
+@click.option("--sentences", default=500, show_default=True, help="How many of ppay's to parse.")
+def main(data: Path, checkpoint: Path | None, sentences: int) -> None:
+    if checkpoint:
+        report_speed(data, checkpoint, sentences)
+    report_accuracy(data)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Convert benepar's checkpoints for the engine. Needs torch, benepar and onnx."""

@@ -1,0 +1,101 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nltk import Tree
+
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.parsing import Parser, engine, hub, models
+from sensicorpus.parsing.trees import unescape
+
+SENTENCE = ["The", "board", "approved", "the", "merger", "."]
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return Parser.load("compact")
+
+
+def test_a_plain_sentence_gets_its_tree(parser):
+    assert parser.parse([SENTENCE]) == [
+        "(TOP (S (NP (DT The) (NN board)) (VP (VBD approved) (NP (DT the) (NN merger))) (. .)))"
+    ]
+
+
+def test_awkward_tokens_get_sound_trees(parser, awkward_sentences):
+    for tokens, tree in zip(awkward_sentences, parser.parse(awkward_sentences), strict=True):
+        assert [unescape(leaf) for leaf in Tree.fromstring(tree).leaves()] == tokens
+
+
+@given(tokens=st.lists(st.text(max_size=8), min_size=1, max_size=10))
+def test_any_text_gets_a_sound_tree(parser, tokens):
+    assert [unescape(leaf) for leaf in Tree.fromstring(parser.parse_one(tokens).tree).leaves()] == tokens
+
+
+@pytest.mark.parametrize(
+    ("tokens", "reason"), [([], "no_tokens"), (["a"] * 511, "too_many_subwords"), (["a", "\ud800"], "invalid_unicode")]
+)
+def test_a_drop_is_named_and_spares_its_batch(parser, tokens, reason):
+    assert parser.parse_one(tokens)[:2] == ("", reason)
+    assert parser.parse([tokens, SENTENCE]) == ["", parser.parse_one(SENTENCE).tree]
+
+
+def test_the_longest_sentence_is_parsed(parser):
+    assert len(Tree.fromstring(parser.parse_one(SENTENCE * 85).tree).leaves()) == 510
+
+
+def test_a_tree_too_deep_for_nltk_is_dropped(parser, monkeypatch):
+    monkeypatch.setattr(engine, "MAX_DEPTH", 2)
+    assert parser.parse_one(SENTENCE).reason == "tree_too_deep"
+
+
+def test_trees_depend_on_neither_batch_nor_threads(parser, sentences):
+    assert parser.parse(sentences[::-1], threads=4)[::-1] == [parser.parse([tokens])[0] for tokens in sentences]
+
+
+def test_untokenised_text_is_an_error(parser):
+    with pytest.raises(SensicorpusError, match="list of tokens"):
+        parser.parse(["The board met."])
+
+
+def test_compact_needs_no_torch():
+    code = (
+        "import sys; from sensicorpus.parsing import Parser; Parser.load('compact').parse([['Hi']]);"
+        "print({'torch', 'transformers', 'onnx'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_embeddings_come_from_a_folder_and_are_checked(parser, tmp_path):
+    with pytest.raises(SensicorpusError, match="has no tokenizer.json"):
+        Parser.load("compact", tmp_path)
+    for name in hub.SHA256:
+        shutil.copyfile(hub.minilm_file(name), tmp_path / name)
+    assert Parser.load("compact", tmp_path).parse([SENTENCE]) == parser.parse([SENTENCE])
+    (tmp_path / "model.safetensors").write_bytes(b"other weights")
+    with pytest.raises(SensicorpusError, match="SHA-256"):
+        Parser.load("compact", tmp_path)
+
+
+def test_a_signature_follows_the_weights_and_not_the_path(tmp_path):
+    first, second = (str(shutil.copytree(models.COMPACT, tmp_path / name)) for name in "ab")
+    assert models.signature(first) == models.signature(second)
+    (tmp_path / "b" / models.GRAPH).write_bytes(b"other weights")
+    assert models.signature(first) != models.signature(second)
+    with pytest.raises(SensicorpusError, match="damaged"):
+        Parser.load(second)
+
+
+def test_an_unknown_model_is_named():
+    with pytest.raises(SensicorpusError, match="'benepar_en4'.*compact, benepar_en3"):
+        models.check_available("benepar_en4")
+
+
+def test_a_missing_extra_gives_both_ways_out(monkeypatch):
+    monkeypatch.setattr("sensicorpus.errors.find_spec", lambda module: None)
+    models.check_available("compact")
+    with pytest.raises(SensicorpusError, match=r"pip install .*\[benepar\].*compact"):
+        models.check_available("benepar_en3")

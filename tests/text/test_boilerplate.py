@@ -74,6 +74,7 @@ def test_quoted_prose_stays_without_its_marks(sentences_of):
             "disclaimer",
             "If you have received this message in error, tell us.\n\nAny other use of this message is prohibited.",
         ),
+        ("disclaimer", "Acme assumes no liability for any use of this presentation."),
         ("licence_notice", "EDRM Enron Email Data Set is offered here under a licence."),
         ("licence_notice", "Copyright 2001 Acme Press. All rights reserved."),
         ("mail_footer", "To unsubscribe, send an empty message to the list."),

@@ -26,6 +26,7 @@ def _named(patterns: dict[str, str]) -> re.Pattern[str]:
 
 
 _MESSAGE = r"(?:e-?mail|message|communication|transmission|transmittal|facsimile|fax|telecopy)"
+_HANDOUT = r"(?:presentation|report|document|material|newsletter)"
 _FEW_WORDS = r"(?:\S{1,20} ){0,5}"
 # What disclaimers say. People say most of these things too, so it takes two kinds close together.
 _CLAUSES = _named(
@@ -57,6 +58,8 @@ _NOTICE = _named(
     {
         "licence_notice": r"edrm enron email data set|licensed under a creative commons|all rights reserved"
         r"|(?:copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
+        "disclaimer": rf"(?:accept|assume)s? no (?:liability|responsibility).{{0,200}}? this {_HANDOUT}"
+        rf"|this {_HANDOUT} is {_FEW_WORDS}(?:intended only|for (?:informational|discussion) purposes)",
         "legend": r"this (?:e-?mail|message) is unclassified",
         "mail_footer": r"to unsubscribe|(?:like|wish|want) to be removed from (?:this|our|the) (?:\S{1,20} ){0,2}list"
         r"|you are (?:currently )?subscribed|you (?:are receiving|(?:have )?received) this \S{4,10} because"
@@ -71,6 +74,7 @@ _SIGNS_OF_DISCLAIMER = word_set(
 ) | {"purposes"}
 _SIGNS_OF_NOTICE = word_set("""
     edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail printing virus
+    liability responsibility presentation purposes
 """) | {"received this", "receiving this", "sent from my", "sent via my"}
 _SENTENCE_END = re.compile(r"""[.?!]["')]?$|^[-*=_~+#]{5}""")
 _STOP = re.compile(r"""[a-z]{2}(?<!Corp)(?<!Inc)[.?!]["')]? """)

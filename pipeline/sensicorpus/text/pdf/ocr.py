@@ -47,7 +47,7 @@ def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
     best: list[Word] = []
     best_score = -1
     for rotation, mode in _ATTEMPTS:
-        if mode == _ONE_BLOCK and best:
+        if mode == _ONE_BLOCK and best_score > 0:
             break
         restart_clock()
         picture = Picture(page, scale, rotation)
@@ -57,7 +57,8 @@ def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
             break
         lines = _lines(picture, mode)
         legible = list(filter(_is_legible, lines))
-        score = sum(len(word.text) for line in legible for word in line if word.confidence >= _SURE)
+        sure = [word.text for line in legible for word in line if word.confidence >= _SURE]
+        score = sum(len(text) for text in sure if any(map(str.isalnum, text)))
         if legible and score > best_score:
             best, best_score = [word for line in legible for word in _words(line, picture, scale)], score
         if score > 0.5 * sum(len(word.text) for line in lines for word in line):

@@ -3,11 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+# The drop reasons that mean there was nothing. Any other means there was something that could not be read.
+NOTHING_TO_READ = frozenset({"empty", "no_text"})
+
 
 @dataclass(frozen=True)
 class ExtractOptions:
     pdf_engine: Literal["pdfium", "pdfminer"] = "pdfium"
     ocr: bool = True
+    # Whether what OCR reads goes into the cache on disk.
+    keep_ocr: bool = True
     # For each document, and again for each page that needs OCR.
     timeout_seconds: float = 120
     memory_mb: int = 2048

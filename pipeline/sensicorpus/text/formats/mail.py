@@ -49,10 +49,11 @@ def message_document(fields: Mapping[str, str], body: str) -> Document:
 
 
 def read_mbox(data: bytes) -> Reading:
-    with tempfile.NamedTemporaryFile() as file:
+    # The library wants a path. A file with no name is gone even if this process is killed.
+    with tempfile.TemporaryFile() as file:
         file.write(_as_sent(data))
         file.flush()
-        with closing(mailbox.mbox(file.name)) as box:
+        with closing(mailbox.mbox(f"/dev/fd/{file.fileno()}")) as box:
             messages = [re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)) for key in box.iterkeys()]
     return Reading(Document(), [("message.eml", message) for message in messages])
 

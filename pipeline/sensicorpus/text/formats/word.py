@@ -21,6 +21,8 @@ def read_docx(data: bytes) -> Reading:
         raise Unreadable("password")
     file = docx.Document(BytesIO(data))
     text = "\n\n".join(block for block in _blocks(file.element.body) if block.strip())
+    if not text and b"word/media/" in data:
+        raise Unreadable("only_pictures")
     return Reading(Document(text=tidy(text), title=file.core_properties.title if _has_properties(data) else ""))
 
 

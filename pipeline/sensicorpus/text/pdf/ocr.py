@@ -41,9 +41,10 @@ class _Found(NamedTuple):
     confidence: float
 
 
-def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
+def recognise(page: pdfium.PdfPage, withheld: list[Box], use_cache: bool) -> list[Word]:
     """The words outside the `withheld` boxes. If they come out badly, the scan may lie on its side, so it is turned."""
     scale = min(_DOTS_PER_INCH / 72, _LONGEST_SIDE / max(page.get_size()))
+    tesseract = _cached_tesseract if use_cache else _tesseract
     best: list[Word] = []
     best_score = -1
     for rotation, mode in _ATTEMPTS:
@@ -52,10 +53,10 @@ def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
         restart_clock()
         picture = Picture(page, scale, rotation)
         for box in withheld:
-            picture.black_out(box)
+            picture.paint(box, 0)
         if picture.is_blank():
             break
-        lines = _lines(picture, mode)
+        lines = _lines(tesseract(picture.as_pgm(), _arguments(mode)))
         legible = list(filter(_is_legible, lines))
         sure = [word.text for line in legible for word in line if word.confidence >= _SURE]
         score = sum(len(text) for text in sure if any(map(str.isalnum, text)))
@@ -67,9 +68,9 @@ def recognise(page: pdfium.PdfPage, withheld: list[Box]) -> list[Word]:
     return best
 
 
-def _lines(picture: Picture, mode: str) -> list[list[_Found]]:
+def _lines(table: str) -> list[list[_Found]]:
     lines = defaultdict(list)
-    for cells in (row.split("\t") for row in _tesseract(picture.as_pgm(), mode).split("\n")[1:]):
+    for cells in (row.split("\t") for row in table.split("\n")[1:]):
         if len(cells) == 12 and cells[11].strip():
             left, top, width, height = map(int, cells[6:10])
             lines[tuple(cells[2:5])].append(_Found(cells[11].strip(), left, top, width, height, float(cells[10])))
@@ -103,27 +104,37 @@ def _words(line: list[_Found], picture: Picture, scale: float) -> Iterator[Word]
         yield from hole(word.left + word.width + size, word)
 
 
-def _tesseract(image: bytes, mode: str) -> str:
-    command = ["stdin", "stdout", "--dpi", str(_DOTS_PER_INCH), "-l", "eng", "-c", "tessedit_create_tsv=1"]
-    if mode != _FIND_BLOCKS:
-        command += ["--psm", mode]
-    key = hashlib.sha256(repr((_version(), command)).encode() + image).hexdigest()
+def _arguments(mode: str) -> list[str]:
+    arguments = ["stdin", "stdout", "--dpi", str(_DOTS_PER_INCH), "-l", "eng", "-c", "tessedit_create_tsv=1"]
+    return arguments if mode == _FIND_BLOCKS else [*arguments, "--psm", mode]
+
+
+def _cached_tesseract(image: bytes, arguments: list[str]) -> str:
+    key = hashlib.sha256(repr((_version(), arguments)).encode() + image).hexdigest()
     cached = cache_folder("ocr", key[:2]) / f"{key}.tsv"
     if not cached.exists():
-        result = subprocess.run(["tesseract", *command], input=image, capture_output=True)
-        if b"Failed loading language" in result.stderr:
-            raise _missing("Tesseract's English data")
-        if result.returncode:
-            raise Unreadable("ocr_failed")
-        write_text(cached, result.stdout.decode(errors="replace"))
+        write_text(cached, _tesseract(image, arguments))
     return cached.read_text(encoding="utf-8")
+
+
+def _tesseract(image: bytes, arguments: list[str]) -> str:
+    result = subprocess.run([_program(), *arguments], input=image, capture_output=True)
+    if b"Failed loading language" in result.stderr:
+        raise _missing("Tesseract's English data")
+    if result.returncode:
+        raise Unreadable("ocr_failed")
+    return result.stdout.decode(errors="replace")
 
 
 @cache
 def _version() -> bytes:
-    if not shutil.which("tesseract"):
+    return subprocess.run([_program(), "--version"], capture_output=True).stdout.partition(b"\n")[0]
+
+
+def _program() -> str:
+    if not (path := shutil.which("tesseract")):
         raise _missing("Tesseract")
-    return subprocess.run(["tesseract", "--version"], capture_output=True).stdout.partition(b"\n")[0]
+    return path
 
 
 def _missing(what: str) -> SensicorpusError:

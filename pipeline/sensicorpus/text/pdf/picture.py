@@ -5,6 +5,7 @@ import pypdfium2 as pdfium
 from sensicorpus.text.pdf.drawings import Box
 
 BLACK = 70
+WHITE = 255
 
 
 class Picture:
@@ -25,10 +26,10 @@ class Picture:
         columns = slice(max(int(left), 0), max(int(right) + 1, 0))
         return set(b"".join(row[columns] for row in self.rows[max(int(top), 0) : max(int(bottom) + 1, 0)]))
 
-    def black_out(self, box: Box) -> None:
+    def paint(self, box: Box, shade: int) -> None:
         left, top, right, bottom = (max(edge, 0) for edge in self.locate(box))
         for index, row in enumerate(self.rows[top:bottom], top):
-            self.rows[index] = row[:left] + bytes(len(row[left:right])) + row[right:]
+            self.rows[index] = row[:left] + bytes([shade]) * len(row[left:right]) + row[right:]
 
     def is_blank(self) -> bool:
         return len(set(self.rows)) < 2

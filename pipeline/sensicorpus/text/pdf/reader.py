@@ -11,6 +11,7 @@ from sensicorpus.text.pdf import pdfium_engine
 from sensicorpus.text.pdf.drawings import Drawing, find_drawings
 from sensicorpus.text.pdf.hyphens import mend_hyphens
 from sensicorpus.text.pdf.layout import page_text
+from sensicorpus.text.pdf.picture import WHITE, Picture
 from sensicorpus.text.pdf.redactions import without_hidden
 from sensicorpus.text.pdf.words import Word
 from sensicorpus.text.reasons import TRANSPARENT
@@ -21,6 +22,7 @@ _LETTERS = re.compile(r"[^\W\d_]{2,}")
 # No stamp has more words than the first. A scan whose text has fewer than the second, stamps apart, was never read.
 _MOST_STAMP_WORDS = 100
 _FEWEST_BODY_WORDS = 12
+_FAINTEST_INK = 200
 
 
 def read_pdf(data: bytes, options: ExtractOptions) -> Reading:
@@ -70,17 +72,28 @@ def _read_page(
         return text
     from sensicorpus.text.pdf.ocr import recognise
 
+    seals = [drawing.box for drawing in drawings if drawing.is_seal]
     try:
-        recognised = page_text(recognise(page, [drawing.box for drawing in drawings if drawing.is_seal]))
+        recognised = page_text(recognise(page, seals, options.keep_ocr))
     except Unreadable as problem:
         document.drops.append((number, str(problem)))
         return text
     if sum(map(str.isalnum, recognised)) > sum(map(str.isalnum, text)):
         document.ocr_pages.append(number)
         return recognised
-    if not text:
+    if not _body_words(text) and _has_other_ink(page, [] if is_garbled else visible):
+        document.drops.append((number, "illegible"))
+    elif not text:
         document.drops.append((number, "no_text"))
     return text
+
+
+def _has_other_ink(page: pdfium.PdfPage, words: list[Word]) -> bool:
+    """Whether the page shows more than these words, such as handwriting. At this size a scan's specks fade."""
+    picture = Picture(page, 0.5)
+    for word in words:
+        picture.paint((word.left - 4, word.bottom - 4, word.right + 4, word.top + 4), WHITE)
+    return min(picture.shades(0, 0, picture.width, picture.height), default=WHITE) < _FAINTEST_INK
 
 
 def _is_garbled(text: str) -> bool:

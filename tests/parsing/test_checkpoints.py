@@ -13,7 +13,7 @@ from nltk import Tree
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser, models
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
-from sensicorpus.parsing.engine import open_session
+from sensicorpus.parsing.runtime import open_session
 from sensicorpus.parsing.stream import parse_stream
 from sensicorpus.parsing.trees import unescape
 

@@ -47,8 +47,9 @@ def test_the_recipe_learns_its_trees_and_overwrites_nothing_else(tmp_path):
 
 
 def test_the_graph_computes_what_the_pruned_network_does(tmp_path):
-    from sensicorpus.parsing.engine import model_inputs, open_session
+    from sensicorpus.parsing.engine import model_inputs
     from sensicorpus.parsing.graph import Graph
+    from sensicorpus.parsing.runtime import open_session
     from sensicorpus.parsing.training.export import compact_graph
     from sensicorpus.parsing.training.fit import Trainer
 

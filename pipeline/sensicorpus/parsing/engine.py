@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from sensicorpus.errors import SensicorpusError
@@ -15,6 +14,7 @@ from sensicorpus.parsing.brackets import CHAIN
 from sensicorpus.parsing.chart import best_spans, span_bounds, span_probabilities
 from sensicorpus.parsing.hub import minilm_embeddings, minilm_tokenizer
 from sensicorpus.parsing.models import DESCRIPTION, GRAPH, TOKENIZER, Parsed
+from sensicorpus.parsing.runtime import open_session
 from sensicorpus.parsing.store import engine_folder
 from sensicorpus.parsing.subwords import BeneparSubwords, CompactSubwords, Inputs, TooLong
 from sensicorpus.parsing.trees import escape
@@ -85,14 +85,6 @@ class Parser:
             depth -= len(after)
             nodes.append(f"{before}({names[tag]} {escape(token)}){after}")
         return Parsed(f"(TOP {' '.join(nodes)})")
-
-
-def open_session(graph: Path) -> onnxruntime.InferenceSession:
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # a sentence is too small to share out; each thread takes its own
-    options.enable_mem_pattern = False  # it would keep a plan for every sentence length
-    return onnxruntime.InferenceSession(str(graph), options, ["CPUExecutionProvider"])
 
 
 def model_inputs(folder: Path, description: dict, embeddings: Path | None) -> Callable[[Sequence[str]], Inputs]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sensicorpus.download import Downloader, Remote
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.files import atomic, cache_folder
 from sensicorpus.parsing.models import CHECKPOINT, RELEASES, check_available, ready_folder, signature
@@ -27,6 +26,8 @@ def engine_folder(model: str) -> Path:
 
 
 def _unpacked(name: str, scratch: Path) -> Path:
+    from sensicorpus.download import Downloader, Remote
+
     release = RELEASES[name]
     remote = Remote(f"{name}.zip", [release.url], {release.algorithm: release.digest})
     with zipfile.ZipFile(Downloader(cache_folder("downloads")).fetch(remote)) as archive:

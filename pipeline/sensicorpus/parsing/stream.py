@@ -11,8 +11,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sensicorpus.caching import open_cache
 from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing.cache import open_cache
 from sensicorpus.parsing.models import DESCRIPTION, RELEASES, Parsed, signature
 from sensicorpus.parsing.store import engine_folder
 from sensicorpus.workers import map_batches
@@ -55,21 +55,32 @@ def parse_stream(
 
     def chunks() -> Iterator[Sentences]:
         for batch in batches:
-            results = [cache.get(tokens) for tokens in batch]
+            results = [_recalled(cache.get(json.dumps(tokens))) for tokens in batch]
             missing = [at for at, result in enumerate(results) if result is None]
             # A batch with nothing to parse sends an empty chunk, which keeps its turn and bounds the reading ahead.
             for places in [missing[at : at + size] for at in range(0, len(missing), size)] or [[]]:
                 sent.append((batch, results, places))
                 yield [batch[at] for at in places]
 
-    with open_cache(identity) as cache, closing(map_batches(work, chunks(), workers, scheduler, threads=True)) as done:
+    with (
+        open_cache("trees", identity) as cache,
+        closing(map_batches(work, chunks(), workers, scheduler, threads=True)) as done,
+    ):
         for chunk in done:
             batch, results, places = sent.popleft()
-            cache.put(zip([batch[at] for at in places], chunk, strict=True))
-            for at, parsed in zip(places, chunk, strict=True):
+            fresh = dict(zip(places, chunk, strict=True))
+            cache.put((json.dumps(batch[at]), parsed.tree or parsed.reason) for at, parsed in fresh.items())
+            for at, parsed in fresh.items():
                 results[at] = parsed
             if all(results):
                 yield [parsed for parsed in results if parsed]
+
+
+def _recalled(entry: str | None) -> Parsed | None:
+    """The cache holds a sentence's tree, or else the reason why it has none."""
+    if entry is None:
+        return None
+    return Parsed(entry, cached=True) if entry.startswith("(") else Parsed("", entry, cached=True)
 
 
 def _identity(model: str) -> str:

@@ -9,8 +9,9 @@ from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.checkpoints.calibrate import CalibratedGraph, ProbeGraph, average_probes
 from sensicorpus.parsing.checkpoints.network import benepar_graph
 from sensicorpus.parsing.checkpoints.reference import Reference
-from sensicorpus.parsing.engine import Parser, model_inputs, open_session
+from sensicorpus.parsing.engine import Parser, model_inputs
 from sensicorpus.parsing.models import DESCRIPTION, GRAPH, TOKENIZER
+from sensicorpus.parsing.runtime import open_session
 from sensicorpus.parsing.subwords import MAX_SUBWORDS
 from sensicorpus.progress import bar
 
@@ -58,13 +59,14 @@ def convert(checkpoint: Path, folder: Path) -> None:
 
 
 def _sentences() -> tuple[list[list[str]], list[list[str]]]:
-    """Plain sentences, and those together with run-ons made of them: it is on untidy text that precisions differ."""
+    """Plain sentences, and those with run-ons of their fragments: it is on untidy text that precisions differ."""
     lines = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
     plain, chance = [line.split() for line in lines], random.Random(0)
     run_ons = []
     for _ in range(CHECKED_SENTENCES - len(plain)):
         *first, last = chance.sample(plain, chance.randint(2, 4))
-        run_ons.append([token for tokens in first for token in tokens[:-1] + chance.choice(_JOINTS)] + last)
+        fragments = [tokens[chance.randrange(len(tokens) // 2) : -1] + chance.choice(_JOINTS) for tokens in first]
+        run_ons.append([token for tokens in [*fragments, last] for token in tokens])
     return plain, sorted(plain + run_ons, key=len)
 
 

@@ -25,6 +25,20 @@ UNITS = [
         "x@a.com\n",
     ),
     *("call 212-555-0142 ", "ACME0000001\t", "--- Forwarded by ", "To a\nx\n", "Ab ", "a, ", "Cc: a\n\n", "Re: a\n"),
+    *(
+        "a dot ",
+        "a at ",
+        "a at a.a",
+        "1l",
+        "SSN 1 ",
+        "1-\n",
+        "Ab Cd Ef Gh Ij\n",
+        "Ab of ",
+        "By Ab ",
+        "1 A. ",
+        "®",
+        "Mon ",
+    ),
 ]
 LENGTH = 20_000
 

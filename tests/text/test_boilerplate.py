@@ -52,6 +52,11 @@ def test_a_subject_is_a_sentence_of_its_own(sentences_of):
     assert sentences_of(f"To: Bo\nSubject: {subject}\nlaunch\n\n{AFTER}") == [f"{subject} launch", AFTER]
 
 
+def test_a_title_stays_where_it_is_a_subject(sentences_of):
+    title = "Average Monthly Yield of the Northern Plots"
+    assert sentences_of(f"To: Bo\nSubject: {title}\n\n{AFTER}\n\n{title}") == [title, AFTER]
+
+
 def test_quoted_prose_stays_without_its_marks(sentences_of):
     text = "> > The second trial, which we ran in the spring at the northern farm,\n> > failed as well.\n>\n> Why?"
     assert sentences_of(text) == [
@@ -89,6 +94,8 @@ def test_quoted_prose_stays_without_its_marks(sentences_of):
         ("release_stamp", "RELEASE IN PART B5,B6"),
         ("exemption_code", "(b)(5), (b)(7)(C)"),
         ("table", "Plot\tYield\tLoss\nNorth\t12.5\t3%\nSouth\t11.0\t4%"),
+        ("label", "Average Monthly Yield of the Northern Plots"),
+        ("label", "Acme Energy Marketing & Trading Co."),
         ("separator", "* * * * * *"),
         ("binary_noise", "QUJD" * 19),
         ("binary_noise", "\x02\x03ÿ¤\x10Ã‹\x04¦\nx9Q\n\x05\x06þ¬\x11¸¼"),
@@ -117,6 +124,15 @@ def test_each_kind_has_its_reason(reason, block, sentences_of):
         "I put the figures in results.xls",
         "We ran it twice.   It failed twice.   We stopped.\nThey ran it once.   It worked.   They went on.",
         "Thanks,\nI will call you tomorrow.",
+        "Thanks,\n\nOne more thing: the lawyers want the files by Friday.",
+        "Date the letter today.\nNote: the figures have not been audited.\nTo: all of you who stayed, my thanks.",
+        "Bo was not the intended recipient of my email, and he may go to the press.",
+        "I sent the email to Bo, who received it in error.",
+        "The report is confidential and privileged. Delete the original once you have read this message.",
+        "We argued that all rights reserved under the lease have lapsed.",
+        "I want to unsubscribe from this whole project.",
+        "Acme Sells Northern Farm to Its Rival",
+        "The results of the second trial were sent in confidence last week to the\nNorthern Union of Fruit Growers",
     ],
 )
 def test_prose_that_looks_like_boilerplate_stays(prose):

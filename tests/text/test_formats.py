@@ -3,10 +3,12 @@ import random
 import struct
 from email.message import EmailMessage
 
+import compressed_rtf
 import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from sensicorpus.text.extraction import ExtractOptions, extract, read_file
 
@@ -190,6 +192,28 @@ def test_outlook_message_with_a_file_and_a_message_attached(sentences_of):
         ("text", ["Attached words."]),
         ("mail", ["Inner", "It was raining."]),
     ]
+
+
+@pytest.mark.parametrize(
+    "rtf",
+    [
+        rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}\f0 The caf\'e9 is {\b shut}.\par It rained.}",
+        rb"{\rtf1\ansi\fromhtml1{\*\htmltag64 <p>}\htmlrtf {\htmlrtf0 The caf\'e9 is shut.\htmlrtf\par}\htmlrtf0 "
+        rb"{\*\htmltag72 </p>}It rained.}",
+    ],
+    ids=["rich text", "HTML within rich text"],
+)
+def test_outlook_message_whose_body_is_only_rich_text(rtf, sentences_of):
+    [document] = read("a.msg", compound_file(properties(32, {0x1009: compressed_rtf.compress(rtf)})))
+    assert (sentences_of(document.text), document.drops) == (["The café is shut.", "It rained."], [])
+
+
+def test_a_docx_of_pictures_is_not_empty():
+    file, picture, buffer = docx.Document(), io.BytesIO(), io.BytesIO()
+    Image.new("L", (9, 9)).save(picture, "PNG")
+    file.add_picture(picture)
+    file.save(buffer)
+    assert read("a.docx", buffer.getvalue())[0].drops == [(None, "only_pictures")]
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,18 @@ SPELLINGS = {
         "ada@example,com",
         "ada[at]example[dot]com",
         "ada at example dot com",
+        "ada dot quill at example dot co dot uk",
+        "Ada At Example Dot Com",
+        "ada [ at ] example [ dot ] org",
+        "ada_at_example_dot_com",
+        "ada.quill at example.com",
+        "ada@example dot com",
+        "ada . quill @ example . com",
+        "ada@mail. example. co. uk",
+        "ada@example.c\nom",
+        "a d a @ e x a m p l e . c o m",
+        "ada©example.com",
+        "aquill@ACME",
         "Quill/LON/Acme@Acme",
     ],
     "PHONE": [
@@ -47,6 +59,15 @@ SPELLINGS = {
         "020 7946 0958",
         "(03) 5550-1234",
         "1-800-555-HELP",
+        "2125550142",
+        "212-555-O142",
+        "01.99.00.12.34",
+        "07700900123",
+        "(02) 5550 1234",
+        "011-44-171-496-0958",
+        "+44 20 7946 0958 ext 22",
+        "ext: 4455",
+        "x 50142",
         "x50142",
         "ext. 5-0142",
     ],
@@ -57,6 +78,7 @@ SPELLINGS = {
         "4111111111111111",
         "4111 1111\n1111 1111",
         "3782 822463 10005",
+        "4 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1",
         "5555 5555 55 55 4444",
     ],
 }
@@ -74,6 +96,10 @@ def test_each_spelling_becomes_one_token(kind, spelling):
     [
         ("Call me on 2125550142.", "Call me on [PHONE]."),
         ("His SSN is 123456789.", "His SSN is [SSN]."),
+        ("It says SSN123456789.", "It says SSN[SSN]."),
+        ("The SSNs for Ada are 123456789 and 987654321.", "The SSNs for Ada are [SSN] and [SSN]."),
+        ("Please call Ada (5-0142).", "Please call Ada ([PHONE])."),
+        ("Email ada at example.com today.", "Email [EMAIL] today."),
         ("The card number is 4111 1111 1111 1112.", "The card number is [CARD]."),
         ("Try 212-555-0142/212-555-0143.", "Try [PHONE]/[PHONE]."),
         ("A call came from 212-555-0142.", "A call came from [PHONE]."),
@@ -101,12 +127,22 @@ def test_context_decides(text, masked):
         "The volumes were 250 300 1500 1750 by month.",
         "The host is 192.168.100.1000 in ZIP 77002-7361.",
         "Docket ER01-889-0001 and case 2:15-cv-01234 are open.",
+        "Deal nos. 555-0142 and 555-0143 are booked.",
+        "Look at example.com, for he worked at a dot com.",
+        "Output may reach 25000000 barrels, or 10 x 25000, under the extension 2003 brought.",
+        "Call on 20010507 about the $ 212 555 0142 and the +10 000 000.",
         "It rose +1.2345678 points.",
         "Meet me @ home. Net gains come later.",
     ],
 )
 def test_prices_dates_and_references_stay(text):
     assert mask_private(text) == (text, [])
+
+
+@pytest.mark.parametrize("text", ["Card 4111 1111\n1111 1111", "Card 4111 1111\n\n1111 1111", "Try 212-555-\n0142"])
+def test_a_number_is_masked_across_short_lines(text):
+    [sentence] = segment(text, [])
+    assert sentence.tokens[1:] in (["[CARD]"], ["[PHONE]"])
 
 
 def test_id_is_the_same_with_masking_off():

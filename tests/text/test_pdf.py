@@ -1,9 +1,10 @@
 import io
 import shutil
+import struct
 
 import pypdfium2 as pdfium
 import pytest
-from PIL import ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from reportlab.lib.pdfencrypt import StandardEncryption
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
@@ -11,6 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.text import find_boilerplate
+from sensicorpus.text.documents import NOTHING_TO_READ
 from sensicorpus.text.extraction import ExtractOptions, extract
 from sensicorpus.text.sentences import segment
 
@@ -60,7 +62,7 @@ def test_labels_stay_beside_their_values(read):
 def test_columns_stay_apart_when_drawn_row_by_row(read, offset, sentences_of):
     left = ["The left column tells of the", "first trial, which went well", "and ended in the summer."]
     right = ["The right one tells of the", "second trial, which did not", "and was stopped in May."]
-    title = "A Report on Both of the Trials at the Northern Farm"
+    title = "A report on both of the trials at the northern farm"
 
     def draw(canvas):
         write(canvas, [title], y=275)
@@ -95,16 +97,19 @@ def test_hyphens_at_line_ends(read, sentences_of):
     ]
 
 
-def raw_pdf(font, shown):
-    content = f"BT /F 12 Tf 40 240 Td {shown} Tj ET"
+def raw_pdf(font, shown, picture=None):
+    """With a picture, the text lies invisible over it, as OCR leaves it."""
+    content = f"{'q 420 0 0 300 0 0 cm /P Do Q 3 Tr' if picture else ''} BT /F 12 Tf 40 240 Td {shown} Tj ET"
+    resources = f"<</Font<</F<<{font}>>>>/XObject<</P 5 0 R>>>>"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 420 300]/Contents 4 0 R/Resources<</Font<</F<<{font}>>>>>>>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 420 300]/Contents 4 0 R/Resources{resources}>>",
         f"<</Length {len(content)}>>stream\n{content}\nendstream",
+        picture or "null",
     ]
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode("latin-1")
 
 
 def test_ligatures_are_spelled_out(read):
@@ -202,10 +207,9 @@ def label(canvas):
     canvas.drawString(315, 240, "(b)(6)")
 
 
-def painted_scan(canvas):
-    picture = picture_of(write)
+def painted(picture):
     ImageDraw.Draw(picture).rectangle([3 * 308, 3 * 50, 3 * 360, 3 * 64], fill=0)
-    scan(picture)(canvas)
+    return picture
 
 
 def invisible_text(canvas):
@@ -229,7 +233,7 @@ COVERS = {
     "picture": [write, lambda canvas: canvas.drawImage(ImageReader(picture_of(write).point(lambda _: 0)), *BOX)],
     "redact annotation": [write, lambda canvas: annotate(canvas, "Redact")],
     "square annotation": [write, lambda canvas: annotate(canvas, "Square", IC=PDFArray([0, 0, 0]))],
-    "painted scan": [painted_scan, invisible_text],
+    "painted scan": [lambda canvas: scan(painted(picture_of(write)))(canvas), invisible_text],
     "box on a turned page": [write, lambda canvas: box(canvas, 0), lambda canvas: canvas.setPageRotation(180)],
     "text removed": [lambda canvas: write(canvas, [LINES[0][:-9], LINES[1]]), lambda canvas: box(canvas, 0)],
 }
@@ -241,6 +245,29 @@ def test_text_under_a_redaction_is_gone_and_its_sentence_flagged(read, steps):
     [sentence] = segment(text, find_boilerplate(text))
     assert "northern" not in text
     assert (sentence.text, sentence.redacted) == (SENTENCE.replace(" northern", ""), True)
+
+
+def jbig2(picture):
+    """A picture as a PDF object in JBIG2, of one region in the fax coding that Pillow can write."""
+    buffer = io.BytesIO()
+    ImageOps.invert(picture).convert("1", dither=0).save(buffer, "TIFF", compression="group4", strip_size=2**24)
+    tags = Image.open(buffer).tag_v2
+    fax = buffer.getvalue()[tags[273][0] :][: tags[279][0]]
+    size = struct.pack(">II", *picture.size)
+    segments = [(48, size + bytes(11)), (38, size + bytes(9) + b"\1" + fax)]
+    data = b"".join(struct.pack(">IBxBI", n, kind, 1, len(body)) + body for n, (kind, body) in enumerate(segments))
+    return (
+        f"<</Subtype/Image/Width {picture.width}/Height {picture.height}/ColorSpace/DeviceGray/BitsPerComponent 1"
+        f"/Filter/JBIG2Decode/Length {len(data)}>>stream\n{data.decode('latin-1')}\nendstream"
+    )
+
+
+def test_a_box_painted_into_a_jbig2_scan_after_its_ocr(read):
+    def text_over(picture):
+        return read(raw_pdf("/Type/Font/Subtype/Type1/BaseFont/Helvetica", f"({LINES[0]})", jbig2(picture))).text
+
+    assert text_over(picture_of(write)) == LINES[0]
+    assert text_over(painted(picture_of(write))) == LINES[0].replace("northern", "█")
 
 
 def test_highlights_and_white_on_black_hide_nothing(read, sentences_of):
@@ -289,6 +316,24 @@ def test_ocr_does_not_read_under_a_mark_for_redaction():
     text = extract("a.pdf", data, ExtractOptions())[0].text
     [sentence] = segment(text, find_boilerplate(text))
     assert (sentence.text, sentence.redacted) == (SENTENCE.replace(" northern", ""), True)
+
+
+@needs_tesseract
+@pytest.mark.parametrize("keep_ocr", [True, False])
+def test_ocr_is_kept_only_if_asked(keep_ocr, monkeypatch, tmp_path):
+    monkeypatch.setenv("SENSICORPUS_CACHE", str(tmp_path))
+    [document] = extract("a.pdf", pdf(stamped_scan), ExtractOptions(keep_ocr=keep_ocr))
+    assert (document.ocr_pages, any(tmp_path.iterdir())) == ([1], keep_ocr)
+
+
+@needs_tesseract
+def test_a_blank_scan_is_empty_but_a_scrawl_is_unread():
+    blank, scrawl = Image.new("L", (1260, 900), 250), Image.new("L", (1260, 900), 250)
+    blank.putpixel((600, 400), 0)
+    ImageDraw.Draw(scrawl).line([(100 + 9 * step, 200 + step * step % 431) for step in range(100)], fill=0, width=3)
+    drops = extract("a.pdf", pdf(scan(blank), scan(scrawl)), ExtractOptions())[0].drops
+    assert drops == [(1, "no_text"), (2, "illegible")]
+    assert [reason in NOTHING_TO_READ for _, reason in drops] == [True, False]
 
 
 def test_without_tesseract(monkeypatch, tmp_path):

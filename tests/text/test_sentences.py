@@ -158,6 +158,15 @@ def test_nothing_vanishes(text, step):
         ("Acme Energy Trading Canada Inc.", "caption"),
         ("Check #1701 dated 03/13/2014 for $66.50", "not_prose"),
         ("See Quill v. Acme, 12 F.3d 345 (9th Cir. 1999).", "citation"),
+        ('Daily Bugle, Fri, 5/4: "Farm says trial was a success"', "citation"),
+        ("Farm says trial was a success By Ada Quill", "caption"),
+        ("Photo: the farm as it was seen from the road in the spring of that year.", "caption"),
+        ("Click here to see all of the offers that we have for you.", "advert"),
+        ("Northern Farm Holdings .......... $49 million", "not_prose"),
+        ("By Monday Ada will have it.", ""),
+        ("To: all of you who stayed late, my thanks.", ""),
+        ("See Page 3 of 12 for the figures that we changed.", ""),
+        ("Sales fell 10%, 12%, 15% and 20% in 1998, 1999, 2000 and 2001.", ""),
         ("THE STUDY MUST NOT GET OUT", ""),
         ("Meet Ada in Salem on May 7, 2001.", ""),
         ("Q3 Budget Review for the Western Region", ""),
@@ -165,6 +174,13 @@ def test_nothing_vanishes(text, step):
 )
 def test_junk(text, reason):
     assert junk_reason(text, tokenize(text)) == reason
+
+
+def test_a_sentence_runs_on_through_mail_that_was_wrapped_twice():
+    text = (
+        "The second trial, which we ran in the spring at the northern farm, was\nreported to the Food and Drug\nAgency."
+    )
+    assert split(text) == [" ".join(text.split())]
 
 
 def test_residue_is_found_in_tokenised_text_too():

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS
+from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS, SENTENCE_STARTERS
+from sensicorpus.text.masking import cuts_private
 from sensicorpus.text.spans import Span
 
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
@@ -19,6 +20,7 @@ _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
 _CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
 # Widths in characters.
 _NARROWEST_COLUMN = 28
+_FULL_LINE = 55
 _USUAL_WRAP = 68
 _WIDEST_WRAP = 160
 _WRAPPED_SUBJECT = 60
@@ -38,10 +40,15 @@ def find_blocks(text: str, start: int, end: int, is_subject: bool = False) -> It
             wraps = _subject_wraps(lines[index - 1], lines[index], gap)
         else:
             wraps = _wraps(lines, index, first, gap)
-        if not wraps:
+        if not wraps and not _cuts_detail(text, matches[index - 1], matches[index]):
             yield Span(block_start, matches[index - 1].end())
             block_start, first = matches[index].start(), index
     yield Span(block_start, matches[-1].end())
+
+
+def _cuts_detail(text: str, line: re.Match[str], following: re.Match[str]) -> bool:
+    is_open = not line[0][-1].isalpha() and (following[0][0].isdigit() or "@" in line[0][-20:] + following[0][:1])
+    return is_open and not _LIST_ITEM.match(following[0]) and cuts_private(text, line.end(), following.start())
 
 
 def _subject_wraps(line: str, following: str, gap: str) -> bool:
@@ -75,12 +82,20 @@ def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
     if dangles or (line[-1] == "," and (len(line) > 30 or not is_first)):
         return True
     if is_full:
-        return is_closed or not _is_unmarked_list(lines, index)
+        # Mail programs leave the space at which they wrapped.
+        return is_closed or (gap == " \n" and len(line) > _FULL_LINE) or not _is_unmarked_list(lines, index)
     if is_lower:
         return not is_closed and (len(line) > 25 or not is_first or (" " in following[:20] and " " in line))
-    # Mail that was wrapped twice has a word or two left over after each full line.
-    is_leftover = not is_first and len(line) < 20 and len(following) > 55 and len(lines[index - 2]) > 55
-    return is_leftover and not is_closed
+    return not is_first and not is_closed and _is_leftover(lines[index - 2], line, following)
+
+
+def _is_leftover(above: str, line: str, following: str) -> bool:
+    """Mail that was wrapped twice has a short line after each full one, and the sentence goes on below it."""
+    if len(above) <= _FULL_LINE:
+        return False
+    is_long = len(following) > _FULL_LINE
+    goes_on = line[0].islower() and following.split(None, 1)[0].strip(",.").lower() not in SENTENCE_STARTERS
+    return (len(line) < 20 and is_long) or (goes_on and (is_long or following.endswith(".")))
 
 
 def _is_closed(line: str) -> bool:

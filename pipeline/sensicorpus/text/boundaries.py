@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, SENTENCE_STARTERS, TITLES
-from sensicorpus.text.masking import find_private
+from sensicorpus.text.masking import cuts_private
 from sensicorpus.text.nltk_parts import PunktParameters, PunktSentenceTokenizer
 
 _PARAMETERS = PunktParameters()
@@ -31,8 +31,9 @@ def sentence_ends(block: str) -> Iterator[tuple[int, int]]:
     """For each boundary, where one sentence stops and where the next starts."""
     start = 0
     for match in _CANDIDATE.finditer(block):
-        if _is_boundary(block, match, start) and not _splits_private(block, match):
-            yield match.start() + len(match[0].rstrip()), match.end()
+        end = match.start() + len(match[0].rstrip())
+        if _is_boundary(block, match, start) and not cuts_private(block, end, match.end()):
+            yield end, match.end()
             start = match.end()
 
 
@@ -81,12 +82,3 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     if following[:1].isupper() or last.isalpha() or last[-4:].isdigit():
         return True
     return bool(_PUNKT.text_contains_sentbreak(f"{last}. {block[match.end() : next_word.end() + 1]}"))
-
-
-def _splits_private(block: str, match: re.Match[str]) -> bool:
-    """An address or a number cut in two would escape masking."""
-    start = max(0, match.start() - _CONTEXT)
-    nearby = block[start : match.end() + _CONTEXT]
-    if "@" not in nearby and not block[match.end()].isdigit():
-        return False
-    return any(span.start <= match.start() - start < span.end for span in find_private(nearby))

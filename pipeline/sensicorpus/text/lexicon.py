@@ -1,5 +1,7 @@
 """Closed lists of English words that the rules lean on."""
 
+from collections.abc import Iterable
+
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -56,6 +58,19 @@ CLAUSE_WORDS = word_set("""
     will would shall should can could may might must please let said says
 """)
 
+
+# The verbs of headlines, which have no pronouns or auxiliaries, and whose capitals hide the rest.
+HEADLINE_VERBS = word_set("""
+    accept accuse acquire add admit agree aim allege allow announce approve ask avoid back ban bar become begin blame
+    block boost bring build buy call cancel cause charge choose cite claim climb close come confirm consider continue
+    cut decline defend delay demand deny die drop ease end expand expect face fail fall fear feel fight file find fire
+    force free gain get give go grow halt heat help hire hit hold hope hurt join jump keep kill launch lead leave lift
+    look lose make meet miss move name need offer open oppose order pass pay pledge prepare probe promise propose pull
+    push put quit raise reach refuse reject remain resign reveal rise rule run say see seek sell send set settle show
+    sign slow soar spend stall start stay stop sue take talk tell threaten try turn unite unveil urge vote vow want
+    warn weigh win
+""")
+
 # Parts of compounds, whose hyphen stays when a line ends at it.
 COMPOUND_HEADS = word_set("""
     self well ill non half cross long short high low full third first second two three four five six seven eight nine
@@ -65,3 +80,8 @@ COMPOUND_TAILS = word_set("""
     based term known related party year month day time up off out making owned wide free specific level scale risk
     reviewed client effective term old range face made driven led like class looking standing called
 """)
+
+
+def has_clause(words: Iterable[str]) -> bool:
+    """Capitals tell the department, the country and the month from "it", "us" and "may"."""
+    return any(word == "I" or (word.lower() in CLAUSE_WORDS and word not in ("IT", "US", "May")) for word in words)

@@ -11,7 +11,7 @@ from sensicorpus.text.characters import normalise
 from sensicorpus.text.identity import id_of_masked
 from sensicorpus.text.masking import mask_private
 from sensicorpus.text.reasons import REDACTIONS, SUBJECT_LABEL, TRANSPARENT
-from sensicorpus.text.spans import Span
+from sensicorpus.text.spans import Span, blanked
 from sensicorpus.text.tokens import tokenize
 
 
@@ -32,7 +32,7 @@ def split_sentences(text: str) -> list[Span]:
 
 def segment(text: str, boilerplate: Sequence[Span], mask: bool = True) -> list[Sentence]:
     """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture."""
-    prose = _without(text, [span for span in boilerplate if span.reason in TRANSPARENT])
+    prose = blanked(text, [span for span in boilerplate if span.reason in TRANSPARENT])
     barriers = [span for span in boilerplate if span.reason not in TRANSPARENT]
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
     sentences = []
@@ -62,15 +62,6 @@ def _sentence_spans(text: str, barriers: list[Span]) -> Iterator[Span]:
             yield Span(start, block.end)
         position = barrier.end
         is_subject = barrier.reason == SUBJECT_LABEL and bool(text[position : position + 20].partition("\n")[0].strip())
-
-
-def _without(text: str, spans: list[Span]) -> str:
-    """The text with the spans blanked, so that offsets hold."""
-    pieces, position = [], 0
-    for start, end, _ in spans:
-        pieces += [text[position:start], " " * (end - start)]
-        position = end
-    return "".join(pieces) + text[position:]
 
 
 def _has_hole(prose: str, start: int, end: int, holes: list[Span]) -> bool:

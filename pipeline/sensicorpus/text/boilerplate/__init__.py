@@ -1,6 +1,6 @@
 """Find what is not the document's own prose, and name why."""
 
-from sensicorpus.text.boilerplate import banners, headers, noise, notices, running_heads, signatures, stamps
+from sensicorpus.text.boilerplate import banners, headers, labels, noise, notices, running_heads, signatures, stamps
 from sensicorpus.text.boilerplate.lines import Lines
 from sensicorpus.text.spans import Span
 
@@ -19,6 +19,7 @@ _RULES = (
     noise.claim_separators,
     noise.claim_tables,
     noise.claim_list_marks,
+    labels.claim_labels,
     stamps.claim_redactions,
     noise.claim_links,
 )

@@ -74,6 +74,8 @@ def _claim_header(lines: Lines, first: int) -> int:
         in_subject = label_end is not None or (
             in_subject and index not in fields and not _is_sent_at(lines.free[index])
         )
+        if in_subject:
+            lines.subjects.add(index)
         if label_end is not None:
             lines.claim(index, SUBJECT_LABEL, 0, label_end)
         elif not in_subject:

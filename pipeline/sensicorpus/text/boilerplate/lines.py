@@ -17,6 +17,8 @@ class Lines:
         self.contents: list[str] = []
         # The first line of each page.
         self.page_starts: list[int] = []
+        # The lines on which a mail's subject stands.
+        self.subjects: set[int] = set()
         self._spans: list[Span] = []
         self._quote_marks: dict[int, Span] = {}
         position = 0

@@ -53,19 +53,25 @@ _CLAUSES = _named(
     }
 )
 _ENOUGH_ALONE = {"stranger", "error"}
+# A colleague may well write that a file is confidential and should be deleted.
+_NOT_ENOUGH = {"contents", "delete"}
+_TO_A_STRANGER = re.compile(r"\b(?:you|if|reader|any ?one|any ?body|persons?|entities)\b")
 _ABOUT_ITSELF = re.compile(rf"th(?:is|e) (?:\w{{1,12}} )?{_MESSAGE}|recipient|sender|e-?mails")
 _NOTICE = _named(
     {
-        "licence_notice": r"edrm enron email data set|licensed under a creative commons|all rights reserved"
-        r"|(?:copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
+        "licence_notice": r"edrm enron email data set|licensed under a creative commons"
+        r"|all rights reserved(?! [a-z])|(?<![a-z] )all rights reserved"
+        r"|(?:(?<!the )copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
         "disclaimer": rf"(?:accept|assume)s? no (?:liability|responsibility).{{0,200}}? this {_HANDOUT}"
         rf"|this {_HANDOUT} is {_FEW_WORDS}(?:intended only|for (?:informational|discussion) purposes)",
         "legend": r"this (?:e-?mail|message) is unclassified",
-        "mail_footer": r"to unsubscribe|(?:like|wish|want) to be removed from (?:this|our|the) (?:\S{1,20} ){0,2}list"
+        "mail_footer": r"(?:(?<![a-z] )|(?:you|here|how|link|or) (?:\w{1,9} ){0,2})to unsubscribe"
+        r"|(?:like|wish|want) to be removed from (?:this|our|the) (?:\S{1,20} ){0,2}list"
         r"|you are (?:currently )?subscribed|you (?:are receiving|(?:have )?received) this \S{4,10} because"
         r"|do you yahoo!\?|use of yahoo! groups|get your (?:free|private)[, ].{0,60}(?:msn|hotmail)"
         r"|\bsent (?:from|via) my (?:\w{1,12} ){0,3}(?:i?phone|ipad|blackberry|android|mobile|wireless)"
-        rf"|before printing this e|this {_MESSAGE} (?:has been|was) (?:swept|scanned|checked) {_FEW_WORDS}virus",
+        r"|before printing this e"
+        rf"|this (?:e-?mail )?{_MESSAGE} (?:has been|was) (?:swept|scanned|checked) {_FEW_WORDS}virus",
     }
 )
 # A paragraph with none of these is not searched, which saves most of the time.
@@ -128,7 +134,8 @@ def _is_disclaimer(clauses: list[re.Match[str]], text: str, follows_disclaimer: 
     """Contracts also forbid disclosure, but only a disclaimer speaks of the message itself."""
     kinds = {match.lastgroup for match in clauses}
     nearby = text[max(0, clauses[0].start() - 150) : clauses[-1].end() + 150]
-    return bool(_ABOUT_ITSELF.search(nearby)) and (len(kinds) > 1 or follows_disclaimer or bool(kinds & _ENOUGH_ALONE))
+    is_enough = (len(kinds) > 1 and kinds != _NOT_ENOUGH) or (kinds & _ENOUGH_ALONE and _TO_A_STRANGER.search(nearby))
+    return bool(_ABOUT_ITSELF.search(nearby) and (is_enough or follows_disclaimer))
 
 
 def _claim_sentences(lines: Lines, paragraph: range, found: list[Span]) -> None:

@@ -47,7 +47,7 @@ _LEGEND_WORDS = word_set("""
 """)
 _WORD = re.compile(r"[^\W\d_]+")
 _BARE_NUMBER = re.compile(r"\d{1,3}|[ivx]{1,5}|\d{1,3} ?(?:of|/) ?\d{1,3}")
-_PART_OF_STAMP = re.compile(r"(?:Date: ?)?\d\d?/\d\d?/\d{2,4}|FULL|PART")
+_PART_OF_STAMP = re.compile(r"(?:Date:? ?)?\d\d?/\d\d?/\d{2,4}|FULL|PART")
 _LINE_NUMBER = re.compile(r"\d\d?(?!\S)")
 _FEWEST_NUMBERED_LINES = 8
 

@@ -6,12 +6,15 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 from io import BytesIO
 
+from compressed_rtf import decompress
 from olefile import OleFileIO
 from oxmsg import Message
 from oxmsg.attachment import Attachment
 from oxmsg.storage import Storage
+from striprtf.striprtf import rtf_to_text
 
 from sensicorpus.text.documents import Reading
+from sensicorpus.text.formats.encoding import decode
 from sensicorpus.text.formats.mail import message_document
 from sensicorpus.text.formats.plain import html_to_text
 
@@ -24,11 +27,7 @@ def read_msg(data: bytes) -> Reading:
     with OleFileIO(BytesIO(data)) as file:
         storage = Storage.from_ole(file)
     message = Message(storage)
-    body = _body(message)
-    document = message_document(_fields(message), body)
-    if not body.strip() and message.properties.binary_prop_value(_RICH_TEXT):
-        document.drops.append((None, "rtf_body"))
-    return Reading(document, list(_attachments(storage)))
+    return Reading(message_document(_fields(message), _body(message)), list(_attachments(storage)))
 
 
 def _fields(message: Message) -> dict[str, str]:
@@ -42,7 +41,13 @@ def _fields(message: Message) -> dict[str, str]:
 
 
 def _body(message: Message) -> str:
-    return (message.body or "").strip("\0") or html_to_text((message.html_body or "").strip("\0"))
+    plain = (message.body or "").strip("\0")
+    return plain if plain.strip() else html_to_text((message.html_body or "").strip("\0")) or _rich_text(message)
+
+
+def _rich_text(message: Message) -> str:
+    compressed = message.properties.binary_prop_value(_RICH_TEXT)
+    return rtf_to_text(decode(decompress(compressed)), errors="replace") if compressed else ""
 
 
 def _attachments(storage: Storage) -> Iterator[tuple[str, bytes]]:

@@ -46,7 +46,7 @@ def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
         if min(box[2] - box[0], box[3] - box[1]) < _THINNEST:
             continue
         if kind != raw.FPDF_PAGEOBJ_PATH:
-            drawings.append(Drawing(box, is_picture=True, may_hide=not _is_untouched_scan(item)))
+            drawings.append(Drawing(box, is_picture=True))
         elif (brightness := _paint(item)) is not None:
             texts += [_bounds(*text) for text in unmeasured]
             unmeasured.clear()
@@ -56,13 +56,6 @@ def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
             is_seal = is_over_text and is_opaque and not _is_clipped(item)
             drawings.append(Drawing(box, False, is_dark and is_opaque, is_dark or is_over_text, is_seal))
     return drawings + list(_annotations(page))
-
-
-def _is_untouched_scan(picture: Any) -> bool:
-    """JBIG2 is written by the tool that also reads the scan, so no box is newer than the text. It is slow to decode."""
-    name = ctypes.create_string_buffer(32)
-    raw.FPDFImageObj_GetImageFilter(picture, 0, name, len(name))
-    return name.value == b"JBIG2Decode"
 
 
 def _objects(parent: Any, count: Any, get: Any, matrix: pdfium.PdfMatrix | None) -> Iterator[tuple[Any, int, Any]]:

@@ -5,7 +5,7 @@ from functools import cache
 import pypdfium2 as pdfium
 
 from sensicorpus.text.pdf.drawings import Box, Drawing
-from sensicorpus.text.pdf.picture import BLACK, Picture
+from sensicorpus.text.pdf.picture import BLACK, WHITE, Picture
 from sensicorpus.text.pdf.words import HOLE, Word
 
 _PIXELS_PER_POINT = 1.5
@@ -17,10 +17,15 @@ def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawi
     """The words that a reader of the page can see, and a HOLE for each hidden word and each empty black bar."""
     # Drawn only if a word's fate depends on it.
     picture = cache(lambda: Picture(page, _PIXELS_PER_POINT))
+    # A rough look for six points square of solid black spares most scans the close one.
+    has_black_box = cache(lambda: Picture(page, 0.5, is_rough=True).has_black_square(3))
     hidden: set[int] = set()
     bars = []
     for drawing in [drawing for drawing in drawings if drawing.may_hide]:
         left, bottom, right, top = drawing.box
+        is_scan = drawing.is_picture and top - bottom > page.get_height() / 2
+        if is_scan and not has_black_box():
+            continue
         near = [
             index
             for index, word in enumerate(words)
@@ -28,7 +33,7 @@ def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawi
         ]
         covered = {index: part for index in near if (part := _covered_part(words[index], drawing.box))}
         # The text over a scan may be a little off its letters, so there a blank spot proves nothing.
-        brightest = BLACK if drawing.is_picture and top - bottom > page.get_height() / 2 else 255
+        brightest = BLACK if is_scan else WHITE
         for index, part in covered.items():
             if drawing.is_seal or (any(map(str.isalnum, words[index].text)) and _is_flat(picture(), part, brightest)):
                 hidden.add(index)

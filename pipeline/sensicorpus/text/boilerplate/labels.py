@@ -1,0 +1,49 @@
+"""Names and titles that stand alone: a chart's label, a firm, a byline. Only their place tells them from subjects."""
+
+import re
+from itertools import pairwise
+
+from sensicorpus.text.blocks import find_blocks
+from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.lexicon import HEADLINE_VERBS, has_clause
+
+_SMALL_WORD = r"(?:an?|the|and|or|of|to|in|on|at|for|from|with|by|as|per|via|re|vs?\.?|de|van|von)"
+# Every word but the small ones has a capital or a figure first. Shouted lines are left to the filter.
+_TITLE = re.compile(rf"(?=.{{0,200}}?[a-z])(?:(?:[^\w\s]{{0,3}}+(?:[A-Z\d]\S*+)?+|{_SMALL_WORD})(?:\s++|$))++$")
+# As a sentence does, and not in an abbreviation.
+_ENDS_LIKE_PROSE = re.compile(r"""(?:[?!:…]|(?<!\.\w)(?<!Inc|Ltd)(?<!Corp)(?<!Co)\.)["'”’)]*$""")
+_VERB_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed")}
+# Shorter lines include greetings and a writer's name, and the filter has a limit for those.
+_FEWEST_WORDS = 5
+_LINES_AROUND = 4
+
+
+def claim_labels(lines: Lines) -> None:
+    for index in lines.matching(_TITLE):
+        if lines.free[index] and _is_title(lines.free[index], 2):
+            _claim_if_alone(lines, index)
+
+
+def _is_title(text: str, fewest: int) -> bool:
+    words = text.split()
+    return len(words) >= fewest and not _ENDS_LIKE_PROSE.search(text[-10:]) and not _has_verb(words)
+
+
+def _has_verb(words: list[str]) -> bool:
+    """A headline is a statement. Its verb stands neither first nor last, and before no "of", as a noun would."""
+    inner = (word.lower() for word, following in pairwise(words[1:]) if following not in ("of", "and", "&"))
+    return has_clause(words) or any(word in _VERB_FORMS or word.endswith("n't") for word in inner)
+
+
+def _claim_if_alone(lines: Lines, index: int) -> None:
+    """Claim the block that ends on this line if it is all title, as opposed to the end of a sentence."""
+    first = max(0, index - _LINES_AROUND)
+    nearby = "\n".join(lines.free[first : index + _LINES_AROUND])
+    end = len("\n".join(lines.free[first : index + 1]))
+    block = next(block for block in find_blocks(nearby, 0, len(nearby)) if block.end >= end)
+    text = nearby[block.start : block.end]
+    start = index - text.count("\n")
+    # A subject may wrap, or stand below its label.
+    is_subject = not lines.subjects.isdisjoint(range(start - 1, index + 1))
+    if block.end == end and not is_subject and _TITLE.match(" ".join(text.split())) and _is_title(text, _FEWEST_WORDS):
+        lines.claim_all(range(start, index + 1), "label")

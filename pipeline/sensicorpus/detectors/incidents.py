@@ -1,0 +1,158 @@
+"""The document classifiers and keyword baselines of Murukannaiah et al. (2017). Rows have `text` and `lemmas`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import simplemma
+from scipy.special import xlogy
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from sensicorpus.detectors.base import Detector, sigmoid
+from sensicorpus.detectors.keywords import ngrams
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+FEATURES = 8192
+TREES, DEPTH = 400, 20
+_CONTENT_WORD = re.compile(r"\((NN|VB|JJ|RB)\w* ([^\W\d_][\w'-]*)\)")
+_PRIVACY = r"privac(?:y|ies)"
+# The names of Solove's categories (the paper's Table 4), with their inflections.
+_SOLOVE = (
+    r"collect(?:s|ed|ing|ions?)?|surveillances?|interrogat(?:es?|ed|ing|ions?)|process(?:es|ed|ing)|aggregat(?:es?|ed|ing|ions?)"
+    r"|identif(?:y|ies|ied|ying|ications?)|insecur(?:e|ity)|secondary\s+uses?|exclusions?|disseminat(?:es?|ed|ing|ion)"
+    r"|breach(?:es|ed|ing)?|confidentiality|disclos(?:es?|ed|ing|ures?)|exposures?|accessibility|blackmail(?:s|ed|ing)?"
+    r"|appropriations?|distortions?|invasions?|intrusions?|interferences?"
+)
+
+
+@cache
+def _lemma(word: str) -> str:
+    return simplemma.lemmatize(word.lower(), "en").lower()
+
+
+def content_lemmas(tree: str) -> list[tuple[str, str]]:
+    """The nouns, verbs, adjectives and adverbs that are not stop words, as pairs of tag and lemma."""
+    return [(tag, _lemma(word)) for tag, word in _CONTENT_WORD.findall(tree) if word.lower() not in ENGLISH_STOP_WORDS]
+
+
+def mutual_information(present: Any, labels: np.ndarray) -> np.ndarray:
+    """In bits, between each column's presence and the label: the paper's Equation 4."""
+    by_label = np.stack([1 - labels, labels]).astype(float)
+    with_token = by_label @ present / len(labels)
+    joint = np.stack([by_label.mean(axis=1)[:, None] - with_token, with_token]).clip(0)
+    independent = joint.sum(axis=1, keepdims=True) * joint.sum(axis=0, keepdims=True)
+    return (xlogy(joint, joint) - xlogy(joint, independent.clip(1e-300))).sum(axis=(0, 1)) / np.log(2)
+
+
+def _lemma_ngrams(lemmas: list[tuple[str, str]]) -> list[str]:
+    return ngrams([lemma for _, lemma in lemmas])
+
+
+class Classifier(Detector):
+    """Lemmas and pairs of lemmas, selected by mutual information on the training rows alone."""
+
+    def _fit(self, train: DataFrame, dev: DataFrame) -> float:
+        counter, labels = CountVectorizer(analyzer=_lemma_ngrams, binary=True), train["label"].to_numpy()
+        present = counter.fit_transform(train["lemmas"])
+        chosen = np.argsort(-mutual_information(present, labels).round(12), kind="stable")[:FEATURES]
+        self.state = {"features": counter.get_feature_names_out()[chosen].tolist()}
+        if self.name.endswith("TF-IDF"):
+            self.state["idf"] = np.log(len(train) / np.asarray(present.sum(axis=0))[0, chosen])
+        self._learn(self._features(train), labels)
+        return 0.5
+
+    def _features(self, rows: DataFrame) -> Any:
+        counts = CountVectorizer(analyzer=_lemma_ngrams, vocabulary=self.state["features"], dtype=float).transform(
+            rows["lemmas"]
+        )
+        counts.data = (1 + np.log(counts.data)) * (self.state["idf"][counts.indices] if "idf" in self.state else 1)
+        return normalize(counts) if self.name.startswith("SVM") else counts
+
+    def _learn(self, features: Any, labels: np.ndarray) -> None:
+        if self.name.startswith("SVM"):
+            svm = LinearSVC(random_state=self.options.seed).fit(features, labels)
+            self.state |= {"weights": svm.coef_[0], "bias": svm.intercept_}
+        else:
+            bayes = MultinomialNB().fit(features, labels)
+            self.state |= {
+                "weights": np.diff(bayes.feature_log_prob_, axis=0)[0],
+                "bias": np.diff(bayes.class_log_prior_),
+            }
+
+    def probabilities(self, rows: DataFrame) -> np.ndarray:
+        return sigmoid(self._features(rows) @ self.state["weights"] + self.state["bias"])
+
+
+class RandomForests(Classifier):
+    """The trees are kept as plain arrays, since scikit-learn can store its own only by pickling."""
+
+    def _learn(self, features: Any, labels: np.ndarray) -> None:
+        forest = RandomForestClassifier(TREES, max_depth=DEPTH, random_state=self.options.seed).fit(features, labels)
+        trees = [estimator.tree_ for estimator in forest.estimators_]
+        roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+        children = [np.stack([tree.children_left, tree.children_right], axis=1) for tree in trees]
+        # A leaf leads to itself, so that every path can be followed for the same number of steps.
+        children = [np.where(pair < 0, np.arange(len(pair))[:, None], pair) for pair in children]
+        self.state |= {
+            "roots": roots,
+            "children": np.concatenate([pair + root for pair, root in zip(children, roots, strict=True)]),
+            "tested": np.concatenate([tree.feature.clip(0) for tree in trees]),
+            "cuts": np.concatenate([tree.threshold for tree in trees]),
+            "shares": np.concatenate([tree.value[:, 0, 1] for tree in trees]),
+        }
+
+    def probabilities(self, rows: DataFrame) -> np.ndarray:
+        features, nodes = (
+            self._features(rows).astype(np.float32).toarray(),
+            np.tile(self.state["roots"], (len(rows), 1)),
+        )
+        for _ in range(DEPTH):
+            go_right = np.take_along_axis(features, self.state["tested"][nodes], axis=1) > self.state["cuts"][nodes]
+            nodes = self.state["children"][nodes, go_right.astype(int)]
+        return self.state["shares"][nodes].mean(axis=1)
+
+
+class FixedKeywords(Detector):
+    def _fit(self, train: DataFrame, dev: DataFrame) -> float:
+        return 0.5
+
+    def probabilities(self, rows: DataFrame) -> np.ndarray:
+        keywords = re.compile(rf"\b(?:{_PRIVACY}|{_SOLOVE})\b" if "Solove" in self.name else rf"\b{_PRIVACY}\b")
+        return np.array([bool(keywords.search(text.lower())) for text in rows["text"]], float)
+
+
+class TopKeywords(Detector):
+    """The three commonest nouns of the sensitive documents."""
+
+    def _fit(self, train: DataFrame, dev: DataFrame) -> float:
+        nouns = Counter(
+            lemma for lemmas in train["lemmas"][train["label"] == 1] for tag, lemma in lemmas if tag == "NN"
+        )
+        self.state = {"keywords": [noun for noun, _ in nouns.most_common(3)]}
+        return 0.5
+
+    def probabilities(self, rows: DataFrame) -> np.ndarray:
+        return np.array(
+            [any(lemma in self.state["keywords"] for _, lemma in lemmas) for lemmas in rows["lemmas"]], float
+        )
+
+
+MODELS: dict[str, type[Detector]] = {
+    "Naive-Bayes": Classifier,
+    "SVM": Classifier,
+    "SVM-TF-IDF": Classifier,
+    "Random-Forests": RandomForests,
+    "Privacy-keyword": FixedKeywords,
+    "Privacy-and-Solove-keywords": FixedKeywords,
+    "Top-3-keywords": TopKeywords,
+}

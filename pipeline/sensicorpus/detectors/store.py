@@ -1,0 +1,54 @@
+"""A release's trained detectors, kept until the release changes."""
+
+import hashlib
+import json
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from sensicorpus import __version__, detectors, reader
+from sensicorpus.detectors.base import Detector, Options
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.progress import note
+from sensicorpus.release.manifest import set_path
+
+
+class DetectorStore:
+    def __init__(self, corpus: str, folder: Path, options: Options) -> None:
+        self.corpus, self.release = corpus, reader.open_release(corpus)
+        self._folder = folder
+        self._options = replace(options, tune_for="f2")  # a missed leak costs more than a false alarm
+        self._loaded: dict[tuple[str, str], Detector] = {}
+        self._lock = threading.Lock()
+
+    def get(self, type: str, model: str = detectors.DEFAULT) -> Detector:
+        """Trains the detector the first time that it is asked for."""
+        key = self.release.types([type])[0], detectors.model_name(model, detectors.USABLE_MODELS)
+        with self._lock:
+            if key not in self._loaded:
+                self._loaded[key] = self._load_or_train(*key)
+        return self._loaded[key]
+
+    def open(self, type: str, name_or_file: str) -> Detector:
+        if not Path(name_or_file).is_file():
+            return self.get(type, name_or_file)
+        detector = detectors.load(name_or_file, self._options.embeddings)
+        detectors.model_name(detector.name, detectors.SENTENCE_MODELS)
+        return detector
+
+    def _load_or_train(self, type: str, model: str) -> Detector:
+        data = [self.release.manifest["files"].get(set_path(type, "silver", split)) for split in ("train", "dev")]
+        digest = hashlib.sha256(json.dumps([data, repr(self._options), __version__]).encode()).hexdigest()[:12]
+        path = self._folder / type / model / f"{digest}.npz"
+        if not path.exists():
+            from sensicorpus.detectors.sentence_benchmark import train_for_use
+
+            note(f"Training {model} for {type}. It is saved as {path}.")
+            try:
+                detector = train_for_use(self.corpus, type, model, self._options)
+            except SensicorpusError as error:
+                raise SensicorpusError(f"{type}: {error}") from error
+            for outdated in path.parent.glob("*.npz"):  # it may know words that have since been withheld
+                outdated.unlink(missing_ok=True)
+            detector.save(path)
+        return detectors.load(path, self._options.embeddings)

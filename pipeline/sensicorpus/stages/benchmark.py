@@ -1,0 +1,74 @@
+"""Train and score the papers' detectors and ours. Under DVC it does so only where `benchmark.enabled` is true."""
+
+from typing import Any
+
+import pandas as pd
+
+from sensicorpus import detectors, tables
+from sensicorpus.errors import require_detectors
+from sensicorpus.files import write_json
+from sensicorpus.project import Corpus
+from sensicorpus.release.manifest import MANIFEST, Release
+
+RESULTS = "benchmark.json"
+
+
+def run(corpus: Corpus) -> str:
+    results = measure(corpus) if corpus.params.benchmark.enabled else {}
+    write_json(corpus.processed / RESULTS, results)
+    return f"measured {', '.join(results)}" if results else "off; benchmark.enabled turns it on"
+
+
+def measure(corpus: Corpus) -> dict[str, Any]:
+    require_detectors()
+    from sensicorpus.detectors import document_benchmark, sentence_benchmark
+    from sensicorpus.stages import document_rows
+    from sensicorpus.stages.scanning import detector_options
+
+    params, options, workers = corpus.params.benchmark, detector_options(corpus.params), corpus.params.workers
+    release = Release(corpus.built(f"release/{MANIFEST}", "export").parent)
+    types = release.types(params.types)
+    chosen = [detectors.model_name(name) for name in params.models or ()]
+    for_sentences, for_documents = (
+        [name for name in family if name in chosen or not chosen]
+        for family in (detectors.SENTENCE_MODELS, detectors.DOCUMENT_MODELS)
+    )
+    results: dict[str, Any] = {}
+    if "sentences" in params.parts and for_sentences:
+        results["sentences"] = {
+            type: sentence_benchmark.benchmark_type(
+                str(release.folder), type, for_sentences, options, params.folds, workers
+            )
+            for type in types
+        }
+    if corpus.params.source == "released" or not (for_documents and {"documents", "ranking"} & set(params.parts)):
+        return results
+    labels = document_rows.document_labels(corpus)[types].dropna(how="all")
+    documents = document_rows.documents(corpus, labels.index)
+    labels = labels.loc[documents.index]
+    if "documents" in params.parts:
+        tagged = documents.assign(lemmas=_lemmas(corpus, documents.index))
+        results["documents"] = {
+            type: document_benchmark.cross_validate(
+                tagged, labels[type], for_documents, options, params.samples, workers
+            )
+            for type in types
+        }
+    if "ranking" in params.parts:
+        results["ranking"] = document_benchmark.measure_rankings(documents, labels, options, workers)
+    return results
+
+
+def _lemmas(corpus: Corpus, doc_ids: pd.Index) -> list[list[tuple[str, str]]]:
+    """Each document's content words, going by the tags in its sentences' trees."""
+    from sensicorpus.detectors.incidents import content_lemmas
+
+    by_sentence = {
+        row["sentence_id"]: content_lemmas(row["tree"])
+        for batch in corpus.batches(tables.SENTENCES, ["sentence_id", "tree"])
+        for row in batch.to_pylist()
+    }
+    places = corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"]).groupby("doc_id")["sentence_id"].agg(list)
+    return [
+        [lemma for sentence_id in places.get(doc_id, ()) for lemma in by_sentence[sentence_id]] for doc_id in doc_ids
+    ]

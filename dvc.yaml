@@ -162,12 +162,32 @@ stages:
         - processed/${item}/withheld.parquet
         - processed/${item}/receipts/export.json
 
+  benchmark:
+    foreach: ${build}
+    do:
+      cmd: sensicorpus benchmark ${item} --if-enabled
+      deps:
+        - processed/${item}/fingerprints/benchmark.json
+        - processed/${item}/release
+        - processed/${item}/documents.parquet
+        - processed/${item}/sentences.parquet
+        - processed/${item}/occurrences.parquet
+        - processed/${item}/labels.parquet
+        - processed/${item}/stages/segments.parquet
+        - processed/${item}/stages/groups.parquet
+        - processed/${item}/stages/silver.json
+      outs:
+        - processed/${item}/receipts/benchmark.json
+      metrics:
+        - processed/${item}/benchmark.json
+
   report:
     foreach: ${build}
     do:
       cmd: sensicorpus report ${item}
       deps:
         - processed/${item}/fingerprints/report.json
+        - processed/${item}/benchmark.json
         - processed/${item}/release
         - processed/${item}/documents.parquet
         - processed/${item}/sentences.parquet

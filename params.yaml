@@ -24,6 +24,8 @@ split:
 golden:
   rule: majority        # or unanimous, any
   min_votes: 2
+benchmark:
+  enabled: false        # needs the [detectors] extra
 
 # What `dvc repro` builds.
 build: [sample]

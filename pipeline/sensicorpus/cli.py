@@ -2,18 +2,20 @@
 
 import os
 import sys
+import traceback
 from typing import Any
 
 import click
 
 from sensicorpus import __version__
-from sensicorpus.commands import annotation, parser, project, release, stages
+from sensicorpus.commands import annotation, detectors, parser, project, release, stages
 from sensicorpus.errors import SensicorpusError
 
 SECTIONS: dict[str, list[click.Command]] = {
     "Projects": [project.init, project.add, parser.train_parser],
     "Releases": [release.list_, release.audit, release.publish, release.fetch],
     "Annotation": [annotation.annotate, annotation.adjudicate, annotation.import_votes, annotation.agreement],
+    "Detectors": [detectors.benchmark, detectors.scan, detectors.review, detectors.serve],
     "Stages, which `dvc repro` runs in this order": stages.COMMANDS,
 }
 
@@ -41,6 +43,11 @@ class _Main(click.Group):
             raise _Failure(f"{cause}: {error.filename}" if error.filename else cause) from error
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception as error:  # a fault of ours; Python's own status 1 would read as "found"
+            traceback.print_exc()
+            raise click.exceptions.Exit(2) from error
 
 
 @click.group(

@@ -17,6 +17,10 @@ def require_extra(extra: str, *modules: str, purpose: str, otherwise: str = "") 
         )
 
 
+def require_detectors() -> None:
+    require_extra("detectors", "dvc", "onnx", "simplemma", "sklearn", "torch", purpose="Using detectors")
+
+
 def listing(names: Iterable[object], most: int = 20) -> str:
     """Names for a message, cut off where a reader would stop reading."""
     names = [str(name) for name in names]

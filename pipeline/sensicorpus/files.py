@@ -1,4 +1,4 @@
-"""Atomic writes, file hashes and the user's cache folder."""
+"""Atomic writes, file hashes, folder listings and the user's cache folder."""
 
 import hashlib
 import json
@@ -8,6 +8,8 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from sensicorpus.errors import SensicorpusError
 
 
 def cache_folder(*parts: str) -> Path:
@@ -55,3 +57,23 @@ def write_json(target: Path, value: object) -> None:
 def file_hash(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def list_files(folder: Path, without: Path | None = None) -> dict[str, Path]:
+    """Every file by its path within the folder. Links are followed, each folder once."""
+    if not folder.is_dir():
+        raise SensicorpusError(f"The documents folder {folder} does not exist.")
+    found, seen = {}, set()
+    for parent, folders, names in os.walk(folder, onerror=_stop, followlinks=True):
+        real = Path(parent).resolve()
+        folders[:] = [] if real in seen else sorted(name for name in folders if name != ".git")
+        for name in [] if real in seen else names:
+            path = Path(parent, name)
+            if not (without and name == without.name and path.resolve() == without.resolve()):
+                found[os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")] = path
+        seen.add(real)
+    return dict(sorted(found.items()))
+
+
+def _stop(error: OSError) -> None:
+    raise error

@@ -101,6 +101,18 @@ class Export(Section):
     republish: bool = True
 
 
+class Benchmark(Section):
+    enabled: bool = False
+    parts: list[Literal["sentences", "documents", "ranking"]] = ["sentences", "documents", "ranking"]
+    types: list[str] | None = None
+    models: list[str] | None = None
+    folds: Annotated[int, Field(ge=3)] | None = None
+    samples: PositiveInt = 1
+    tune_for: Literal["accuracy", "f1", "f2"] | None = None
+    class_weight: PositiveFloat | None = None
+    glove: Path | None = None
+
+
 class Publish(Section):
     server: str = "https://dataverse.harvard.edu"
     collection: str | None = None
@@ -111,7 +123,7 @@ class Shared(Section):
     """What may stand at the top of params.yaml, and again in any corpus."""
 
     preset: Literal["thesis"] | None = None
-    seed: int = Field(0, ge=0)
+    seed: Annotated[int, Field(ge=0)] = 0
     workers: PositiveInt | None = None
     scheduler: str | None = None
     download: Download = Download()
@@ -123,6 +135,7 @@ class Shared(Section):
     split: Split = Split()
     golden: Golden = Golden()
     export: Export = Export()
+    benchmark: Benchmark = Benchmark()
     publish: Publish = Publish()
 
 
@@ -146,7 +159,7 @@ class Params(Shared):
 
     def published(self) -> dict[str, Any]:
         """The params that shape a release, without any that name a place on this machine."""
-        local = {"documents", "labels", "workers", "scheduler", "publish", "download"}
+        local = {"documents", "labels", "workers", "scheduler", "benchmark", "publish", "download"}
         values = self.model_dump(mode="json", exclude=local | (set() if self.source == "enron" else _ENRON_ONLY))
         return values | {"parse": {"model": Path(self.parse.model).name}}
 
@@ -204,6 +217,11 @@ def resolve(content: Any) -> dict[str, Params]:
         preset = THESIS_PRESET if own.get("preset", file.preset) else {}
         resolved[name] = _validate(Params, _merge(shared, source, preset, own), ("corpora", name))
     return resolved
+
+
+def override(section: Section, changes: dict[str, Any]) -> Any:
+    """A section with values from the command line."""
+    return _validate(type(section), section.model_dump() | changes, (type(section).__name__.lower(),))
 
 
 def _merge(*layers: dict[str, Any]) -> dict[str, Any]:

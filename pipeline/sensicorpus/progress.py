@@ -22,4 +22,8 @@ def counted(batches: Iterable[Batch], *, label: str, unit: str, total: int | Non
 
 
 def warn(message: str) -> None:
-    tqdm.write(f"Warning: {message}", sys.stderr)
+    note(f"Warning: {message}")
+
+
+def note(message: str) -> None:
+    tqdm.write(message, sys.stderr)

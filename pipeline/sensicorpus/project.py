@@ -135,6 +135,7 @@ def _with_absolute_paths(params: Params, root: Path) -> Params:
             "documents": absolute(params.documents),
             "labels": absolute(params.labels),
             "parse": params.parse.model_copy(update=parse),
+            "benchmark": params.benchmark.model_copy(update={"glove": absolute(params.benchmark.glove)}),
             "download": params.download.model_copy(update={"mirror": mirror}),
         }
     )

@@ -11,14 +11,13 @@ from ruamel.yaml import YAML
 
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.files import write_text
+from sensicorpus.files import list_files, write_text
 from sensicorpus.labelling.labels_file import DocumentNames, read_labels
 from sensicorpus.params import SOURCE_DEFAULTS, read_params, read_yaml, resolve
 from sensicorpus.parsing.models import check_available
 from sensicorpus.progress import warn
 from sensicorpus.project import PARAMS
 from sensicorpus.sources import SOURCES
-from sensicorpus.sources.folder import list_files
 from sensicorpus.sources.tree_files import find_sets
 
 # The repository is itself a project, and its files are the template. A wheel carries them in `template`.

@@ -6,15 +6,17 @@ import io
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from sensicorpus.errors import SensicorpusError, listing
 from sensicorpus.files import atomic
 
-MAX_MEGABYTES = 200
+MAX_MEGABYTES, HEADER_WITHIN_ROWS = 200, 30
 _YES = {"1", "1.0", "1.00", "1,0", "1,00", "y", "yes", "true", "t", "x", "✓", "✔"}
 _NO = {"0", "0.0", "0.00", "0,0", "0,00", "n", "no", "false", "f"}
 _BLANK = {"", "na", "n/a", "#n/a", "nan", "null"}
+_END = "\ue000"  # put after a file's text: an unclosed quote swallows it, as it silently swallows rows
 
 Line = tuple[int, list[str]]
 
@@ -45,17 +47,25 @@ def yes_or_no(cell: str) -> int | None:
 
 
 def read_sheet(path: Path, required: Collection[str] = ()) -> Sheet:
-    """The rows under the first line that has every `required` column and at least two columns."""
+    """The rows under the header: the first line with every `required` column or, if none is, with the most cells."""
     if not path.is_file():
         raise SensicorpusError(f"{path} does not exist.")
     if path.stat().st_size > MAX_MEGABYTES << 20:
         raise SensicorpusError(f"{path.name} is larger than {MAX_MEGABYTES} MB, the limit for a spreadsheet.")
     try:
+        candidates = []
         for lines in _worksheets(path) if zipfile.is_zipfile(path) else _delimited(path):
-            for number, cells in lines:
+            top = list(islice((line for line in lines if any(line[1])), HEADER_WITHIN_ROWS))
+            for at, (number, cells) in enumerate(top):
                 names = {key(cell) for cell in cells if cell}
                 if len(names) > 1 and names.issuperset(required):
-                    return _sheet(path, cells, number, lines)
+                    rank = (
+                        0 if required else -sum(map(bool, cells)) - (not cells[0] and not at)
+                    )  # a corner may be blank
+                    candidates.append((rank, number, cells, chain(top[at + 1 :], lines)))
+        if candidates:
+            _, number, header, rest = min(candidates, key=lambda candidate: candidate[:2])
+            return _sheet(path, header, number, rest)
     except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise SensicorpusError(f"{path.name} cannot be read as CSV, TSV or xlsx: {error}") from error
     wanted = f" with {listing(repr(name) for name in required)} and" if required else " with"
@@ -68,6 +78,12 @@ def _sheet(path: Path, header: list[str], header_line: int, lines: Iterator[Line
     if repeated := {name for name in keys if name and keys.count(name) > 1}:
         raise sheet.error(header_line, f"the header has {listing(sorted(repeated))} more than once.")
     for number, cells in lines:
+        if cells and cells[-1].endswith(_END):
+            if cells == [_END]:
+                break
+            raise SensicorpusError(
+                f"{path.name}: the quote mark before '{cells[-1][:20].splitlines()[0]}' is never closed."
+            )
         if any(cells[len(header) :]):
             raise sheet.error(number, f"it has {len(cells)} cells, but the header has {len(header)}.")
         if any(cells) and cells != header:
@@ -82,7 +98,7 @@ def _delimited(path: Path) -> Iterator[Iterator[Line]]:
 
     text = str(from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best() or "")
     for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
         yield ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
 
 

@@ -65,9 +65,7 @@ def from_vote_shares(location: Path, type: str | None) -> ByAnnotator:
     """The files say how many of three marked a sentence, but not who, so the first so many stand-ins do."""
     golden = [found for found in find_sets(location) if found.labels == "golden"]
     if not golden:
-        raise SensicorpusError(
-            f"{location} has no file of vote shares, such as trees0dev_manual_fraction.txt."
-        )
+        raise SensicorpusError(f"{location} has no vote shares, as in trees0dev_manual_fraction.txt.")
     votes: ByAnnotator = defaultdict(list)
     for found in golden:
         for line, marked in read_set(found):
@@ -79,7 +77,7 @@ def from_vote_shares(location: Path, type: str | None) -> ByAnnotator:
 
 
 def _spans(text: str, marks: list[tuple[int, str]]) -> tuple[tuple[int, int], ...]:
-    """Tools count characters in different ways, so each marked string is looked up nearest to where it is said to be."""
+    """Tools count characters in different ways, so a marked string is looked up nearest to its stated place."""
     spans = set()
     for near, marked in marks:
         if marked.strip() and (found := [match.span() for match in re.finditer(re.escape(marked.strip()), text)]):

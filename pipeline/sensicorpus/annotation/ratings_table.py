@@ -41,7 +41,11 @@ def read_ratings(path: Path, raters: list[str]) -> pd.DataFrame:
 
 def _names_items(table: pd.DataFrame, name: str) -> bool:
     """Every cell differs, and most are nobody's rating."""
-    return table[name].is_unique and len(table) > 2 and table[name].isin(table.drop(columns=name).stack()).mean() < 0.5
+    if len(table) < 3 or not table[name].is_unique:
+        return False
+    meanings = _meanings(table[name].tolist())
+    shared = table[name].isin(table.drop(columns=name).stack())
+    return len(set(meanings.values())) == len(table) and shared.mean() < 0.5
 
 
 def _meanings(spellings: list[str]) -> dict[str, object]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,6 +16,15 @@ if TYPE_CHECKING:
 EXISTING = click.Path(exists=True, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 corpus_argument = click.argument("name", metavar="CORPUS")
+
+
+def comma_list(flag: str, help: str) -> Callable[..., Any]:
+    """An option that takes several values, separated by commas or by repeating it."""
+
+    def split(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> list[str]:
+        return [value.strip() for values in given for value in values.split(",") if value.strip()]
+
+    return click.option(flag, multiple=True, callback=split, metavar="A,B", help=help)
 
 
 def require_build() -> None:

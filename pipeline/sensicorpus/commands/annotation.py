@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from sensicorpus.commands import EXISTING, corpus_argument, echo_table, open_corpus, require_build
+from sensicorpus.commands import EXISTING, comma_list, corpus_argument, echo_table, open_corpus, require_build
 from sensicorpus.commands.serving import access, server_options
 from sensicorpus.errors import SensicorpusError
 
@@ -24,9 +24,17 @@ DEFAULT_PER_TYPE = 250
 @click.option(
     "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
 )
+@click.option("--ranked", is_flag=True, help="Draw the train sentences whose votes should gain most.")
 @server_options
 def annotate(
-    name: str, per_type: int | None, run_length: int, sheet: Path | None, host: str, port: int, users: tuple[str, ...]
+    name: str,
+    per_type: int | None,
+    run_length: int,
+    ranked: bool,
+    sheet: Path | None,
+    host: str,
+    port: int,
+    users: tuple[str, ...],
 ) -> None:
     """Draw sentences, and serve a page for voting on them."""
     corpus = open_corpus(name)
@@ -39,8 +47,11 @@ def annotate(
     if sheet and sheet.exists():
         raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
     allowed, annotation = access(corpus, "annotate", host, users), AnnotationFolder(corpus.annotation)
+    if ranked and (run_length > 1 or not per_type):
+        raise SensicorpusError("--ranked draws single sentences, and needs --per-type to say how many tasks to reach.")
     if per_type or not annotation.tasks.exists():
-        click.echo(f"Drew {annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length):,} new tasks.")
+        drawn = annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length, ranked)
+        click.echo(f"Drew {drawn:,} new tasks.")
     if not (cards := annotating.cards(corpus, read_tasks(annotation.tasks))):
         raise SensicorpusError(f"'{name}' has no tasks: no sentence comes from a document that is labelled sensitive.")
     if sheet:
@@ -90,9 +101,9 @@ def import_votes(name: str, path: Path, user: str | None, type: str | None, unma
 
 @click.command()
 @click.argument("subject", metavar="CORPUS|TABLE")
-@click.option("--raters", help="Only these columns of a table, separated by commas.")
+@comma_list("--raters", help="Only these columns of a table.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
-def agreement(subject: str, raters: str | None, as_json: bool) -> None:
+def agreement(subject: str, raters: list[str], as_json: bool) -> None:
     """Measure how far annotators agree.
 
     TABLE is a CSV, TSV or xlsx file with a row for each item and a column for each rater.
@@ -103,8 +114,7 @@ def agreement(subject: str, raters: str | None, as_json: bool) -> None:
     if Path(subject).is_file() or Path(subject).suffix:
         from sensicorpus.annotation.ratings_table import read_ratings
 
-        chosen = [rater.strip() for rater in raters.split(",")] if raters else []
-        measured = {"overall": measuring.measure(read_ratings(Path(subject), chosen)), "types": {}}
+        measured = {"overall": measuring.measure(read_ratings(Path(subject), raters)), "types": {}}
     else:
         from sensicorpus.stages.golden import current_votes
 

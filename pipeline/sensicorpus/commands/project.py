@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sensicorpus.commands import EXISTING, EXISTING_FILE, require_build
+from sensicorpus.commands import EXISTING, EXISTING_FILE, comma_list, require_build
 
 
 @click.command()
@@ -22,7 +22,7 @@ def init(folder: Path) -> None:
 @click.argument("name")
 @click.option("--documents", type=EXISTING, help="The folder of your documents, or of the authors' tree files.")
 @click.option("--labels", type=EXISTING_FILE, help="A CSV, TSV or xlsx file that labels the documents.")
-@click.option("--types", multiple=True, help="Only these types, separated by commas.")
+@comma_list("--types", help="Only these types.")
 @click.option("--exclusive", is_flag=True, help="Each document has one type: draw negatives 1:1 from the others.")
 @click.option("--source", help="A built-in source, to add it under another name.")
 @click.option("--preset", type=click.Choice(["thesis"]), help="Follow the thesis's recipe, leaks and all.")
@@ -31,7 +31,7 @@ def add(
     name: str,
     documents: Path | None,
     labels: Path | None,
-    types: tuple[str, ...],
+    types: list[str],
     exclusive: bool,
     source: str | None,
     preset: str | None,
@@ -47,6 +47,5 @@ def add(
     from sensicorpus.project import find_root
     from sensicorpus.scaffold import add_corpus
 
-    chosen = [type.strip() for given in types for type in given.split(",") if type.strip()]
-    for line in add_corpus(find_root(), name, source, documents, labels, chosen, exclusive, preset, parser):
+    for line in add_corpus(find_root(), name, source, documents, labels, types, exclusive, preset, parser):
         click.echo(line)

@@ -21,4 +21,5 @@ def _command(stage: str, summary: str) -> click.Command:
 COMMANDS = [
     _command(stage, summary)
     for stage, summary in {"fingerprint": "Note each stage's params, code and inputs for DVC.", **STAGES}.items()
+    if stage != "benchmark"  # it has options, and so a command of its own
 ]

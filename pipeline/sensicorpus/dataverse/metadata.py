@@ -53,7 +53,7 @@ def updated(version: dict[str, Any], fields: list[dict[str, Any]], licence: dict
     """A version's metadata with `fields` put in. What someone added on the server's own pages stays."""
     blocks = version["metadataBlocks"]
     citation = {field["typeName"]: field for field in [*blocks["citation"]["fields"], *fields]}
-    kept = {key: version[key] for key in ("termsOfAccess", "fileAccessRequest") if key in version}
+    kept = {key: value for key, value in version.items() if key != "files"}  # the server drops whatever is not sent
     return kept | {"license": licence, "metadataBlocks": blocks | {"citation": {"fields": list(citation.values())}}}
 
 

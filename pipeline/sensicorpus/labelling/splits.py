@@ -8,7 +8,7 @@ TOLERANCE = 0.004  # of a column's sentences
 MOST_PASSES = 12
 RESTARTS, RESTART_BELOW_GROUPS = 12, 300
 # An empty split outweighs any imbalance. When there are too few groups, train is served first, then test.
-EMPTY_COST = np.array([300.0, 150.0, 200.0])[:, None]
+EMPTY_COST = np.array([10_000.0, 100.0, 200.0])[:, None]
 
 
 def assign_groups(names: list[str], counts: np.ndarray, fixed: np.ndarray, shares: np.ndarray, seed: int) -> np.ndarray:

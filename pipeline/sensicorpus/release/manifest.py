@@ -42,6 +42,11 @@ class Release:
                 raise SensicorpusError(f"No {key} '{wanted}' here. Choose from: {listing(choices)}.")
         return sets
 
+    def types(self, wanted: list[str] | None = None) -> list[str]:
+        """The wanted types as the release spells them, or all."""
+        sets = [self.matching_sets(type, None, None)[0] for type in wanted] if wanted else self.manifest["sets"]
+        return list(dict.fromkeys(entry["type"] for entry in sets))
+
     def split_file(self, type: str, labels: str, split: str) -> str:
         entry = self.matching_sets(str(type), str(labels), str(split))[0]
         return set_path(entry["type"], entry["labels"], entry["split"])

@@ -11,5 +11,6 @@ STAGES = {
     "split": "Share groups out to train, dev and test.",
     "golden": "Merge the annotators' votes.",
     "export": "Write the release.",
+    "benchmark": "Score the detectors, if params switch that on.",
     "report": "Write the metrics and report.html.",
 }

@@ -13,7 +13,7 @@ from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.merging import vote_frame
 from sensicorpus.annotation.tasks import Task, add_tasks, draw, read_tasks
 from sensicorpus.annotation.votes import read_votes, record_votes
-from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.errors import SensicorpusError, listing, require_detectors
 from sensicorpus.labelling.labels_file import type_key
 from sensicorpus.progress import warn
 from sensicorpus.project import Corpus
@@ -24,14 +24,21 @@ from sensicorpus.stages.summary import definitions
 NEIGHBOURS = 3
 
 
-def draw_tasks(corpus: Corpus, per_type: int, run_length: int) -> int:
+def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = False) -> int:
     """Draw until each type has `per_type` tasks, from the documents of that type. Returns how many are new."""
     path = AnnotationFolder(corpus.annotation).tasks
     sets, drawn, new = corpus.frame(tables.SILVER_SETS), read_tasks(path), []
     for type in corpus.types():
         have = [task.sentence_id for task in drawn if task.key[0] == type_key(type)]
-        candidates = sets[(sets["type"] == type) & (sets["label"] == 1) & ~sets["sentence_id"].isin(have)]
-        chosen = draw(candidates, max(per_type - len(have), 0), run_length, corpus.params.seed, type)
+        candidates, count = sets[(sets["type"] == type) & ~sets["sentence_id"].isin(have)], max(per_type - len(have), 0)
+        if ranked:
+            require_detectors()
+            from sensicorpus.stages.reviewing import ranked_sentences
+
+            allowed = set(candidates["sentence_id"][candidates["split"] == "train"])
+            chosen = [sentence_id for sentence_id in ranked_sentences(corpus, type) if sentence_id in allowed][:count]
+        else:
+            chosen = draw(candidates[candidates["label"] == 1], count, run_length, corpus.params.seed, type)
         if len(have) + len(chosen) < per_type:
             warn(f"{type}'s documents have only {len(have) + len(chosen):,} sentences to draw.")
         new += [Task(type, sentence_id) for sentence_id in chosen]

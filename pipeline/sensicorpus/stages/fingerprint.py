@@ -25,19 +25,19 @@ _OTHER_PARAMS = {
     "silver": {"source", "seed", "types"},
     "split": {"source", "seed", "preset"},
     "golden": {"seed"},
+    "benchmark": {"seed", "preset"},
 }
 
 
 def run(corpus: Corpus) -> str:
-    # This runs first, so a missing parser is reported before anything is downloaded.
-    if corpus.params.source != "released":
-        models.check_available(corpus.params.parse.model)
     for stage in STAGES:
         write_json(corpus.processed / "fingerprints" / f"{stage}.json", fingerprint(stage, corpus))
     return "params, code and inputs noted"
 
 
 def fingerprint(stage: str, corpus: Corpus) -> dict[str, Any]:
+    if stage == "benchmark" and not corpus.params.benchmark.enabled:
+        return {}
     params = corpus.params.model_dump(mode="json", include={stage, *_OTHER_PARAMS.get(stage, ())})
     params = corpus.params.published() if stage == "export" else params
     return {"params": params, "inputs": _inputs(stage, corpus), **_code(stage)}
@@ -57,6 +57,8 @@ def _inputs(stage: str, corpus: Corpus) -> str | None:
             return _contents([annotation.pins])
         case "golden":
             return _contents([*annotation.vote_files(), annotation.decisions])
+        case "benchmark":
+            return _digest([_stamp(params.benchmark.glove)])
         case "export":
             return _contents([annotation.types, annotation.withhold])
     return None

@@ -26,7 +26,8 @@ def renew(stage: str, corpus: Corpus) -> None:
 
 
 def first_stale_stage(corpus: Corpus) -> str | None:
-    for stage in STAGES:
+    """Of the stages that lead to the release."""
+    for stage in list(STAGES)[: list(STAGES).index("export") + 1]:
         if not _path(stage, corpus).exists():
             return stage
         receipt = json.loads(_path(stage, corpus).read_bytes())

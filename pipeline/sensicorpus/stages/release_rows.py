@@ -31,13 +31,20 @@ def built(corpus: Corpus, listed: WithholdList) -> tuple[list[SetKey], Withholde
     for labels, table, votes in (("silver", tables.SILVER_SETS, []), ("golden", tables.GOLDEN_SETS, _VOTES)):
         for type, rows in corpus.frame(table, ["type", "split", "row", "label", *votes]).groupby("type", sort=False):
             members |= {(type, labels, s): rows[rows["split"] == s].drop(columns=["type", "split"]) for s in SPLITS}
+    return list(members), *sentence_batches(corpus, members, listed)
+
+
+def sentence_batches(
+    corpus: Corpus, members: dict[SetKey, pd.DataFrame], listed: WithholdList
+) -> tuple[Withholder, Batches]:
+    """Each set's sentences, less what is withheld. `members` gives their `row` numbers, in order, and more columns."""
     documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id", "public_id"])
     removed = corpus.select(tables.OCCURRENCES, "doc_id", _withheld_documents(documents, listed))["sentence_id"]
     unique = listed.terms and not corpus.params.filter.keep_repeats
     withholder = Withholder(
         listed, removed, corpus.frame(tables.PLACES, ["sentence_id"])["sentence_id"] if unique else None
     )
-    return list(members), withholder, _built_batches(corpus, members, documents, withholder)
+    return withholder, _built_batches(corpus, members, documents, withholder)
 
 
 def _withheld_documents(documents: pd.DataFrame, listed: WithholdList) -> list[str]:

@@ -1,5 +1,6 @@
 """Write what the curator looks at: DVC metrics and plots, and report.html. The page quotes dropped text."""
 
+import json
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 
 from sensicorpus import tables, thesis
 from sensicorpus.annotation import agreement
+from sensicorpus.detectors import printing
 from sensicorpus.files import write_json, write_text
 from sensicorpus.progress import bar
 from sensicorpus.project import Corpus
@@ -34,7 +36,8 @@ def run(corpus: Corpus) -> str:
 
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
     environment.filters |= {"count": "{:,}".format, "percent": audit.percentage, "figure": agreement.describe}
-    source = corpus.params.source
+    source, benchmarked = corpus.params.source, (corpus.processed / "benchmark.json").exists()
+    benchmark = json.loads(corpus.built("benchmark.json", "benchmark").read_bytes()) if benchmarked else {}
     page = environment.get_template("report.html.jinja").render(
         manifest,
         facts={stage: corpus.read_facts(stage) for stage in ("download", "silver", "golden")},
@@ -42,6 +45,8 @@ def run(corpus: Corpus) -> str:
         measures=audit.MEASURES,
         figure_names=agreement.NAMES,
         lengths=lengths,
+        benchmark=printing.tables(benchmark, source),
+        curves=benchmark.get("ranking", {}).get("methods", {}),
         examples=_drop_examples(corpus),
         tree=_example_tree(release),
         thesis_sets={"silver": thesis.SILVER.get(source, {}), "golden": thesis.GOLDEN.get(source, {})},

@@ -8,6 +8,7 @@ from filelock import FileLock, Timeout
 from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.files import remove
+from sensicorpus.parsing.models import check_available
 from sensicorpus.project import Corpus
 from sensicorpus.stages import fingerprint, receipts
 
@@ -24,6 +25,8 @@ def exclusively(corpus: Corpus) -> AbstractContextManager[object]:
 
 
 def run_stage(stage: str, corpus: Corpus) -> str:
+    if stage in ("fingerprint", "download") and corpus.params.source != "released":
+        check_available(corpus.params.parse.model)  # before hours of downloading, not after
     with exclusively(corpus):
         for leftover in [*corpus.processed.glob(".*.tmp"), *corpus.processed.glob("stages/.*.tmp")]:
             remove(leftover)  # from a build that was killed

@@ -58,3 +58,24 @@ document.addEventListener("keydown", (event) => {
     target.click();
   }
 });
+
+// A text with each span as a <mark>. Spans count code points, as Python does.
+export function marked(text, spans, propertiesOf) {
+  const characters = Array.from(text);
+  const nodes = [];
+  let position = 0;
+  for (const span of spans) {
+    const [start, end] = [Math.max(span[0], position), span[1]];
+    if (start >= end) continue;
+    nodes.push(characters.slice(position, start).join(""), element("mark", propertiesOf(span), characters.slice(start, end).join("")));
+    position = end;
+  }
+  return [...nodes, characters.slice(position).join("")];
+}
+
+export function documentHeading({ doc_id, title, description, date, url }) {
+  const facts = element("p", { className: "soft" }, [title && doc_id, date, description].filter(Boolean).join(" · "));
+  // Any other scheme, such as javascript:, stays text.
+  if (url) facts.append(" ", /^https?:\/\//i.test(url) ? element("a", { href: url, rel: "noreferrer", target: "_blank" }, url) : url);
+  return [element("h1", {}, title || doc_id), facts];
+}

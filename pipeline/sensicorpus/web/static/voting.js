@@ -1,28 +1,16 @@
-import { $, api, element, exclusively } from "./common.js";
+import { $, api, element, exclusively, marked } from "./common.js";
 
 const ANSWERS = ["sensitive", "not_sensitive", "skip"];
 let state;
 // In code points, as Python counts. JavaScript's own indexes count an emoji twice.
 let spans = [];
 
-function marked(text, marks, onClick) {
-  const characters = Array.from(text);
-  const nodes = [];
-  let position = 0;
-  for (const [start, end] of marks) {
-    nodes.push(characters.slice(position, start).join(""));
-    nodes.push(element("mark", { onclick: () => onClick(start) }, characters.slice(Math.max(start, position), end).join("")));
-    position = Math.max(position, end);
-  }
-  return [...nodes, characters.slice(position).join("")];
-}
-
 function drawSentence() {
   const remove = (start) => {
     spans = spans.filter((span) => span[0] !== start);
     drawSentence();
   };
-  $("sentence").replaceChildren(...marked(state.card.text, spans, remove));
+  $("sentence").replaceChildren(...marked(state.card.text, spans, ([start]) => ({ onclick: () => remove(start) })));
 }
 
 // How many code points of the sentence come before a point on the page.

@@ -1,0 +1,108 @@
+"""Scan files that are not in a corpus, with the pipeline's text handling and a corpus's detectors."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from sensicorpus import reader
+from sensicorpus.detectors.base import Detector, Options
+from sensicorpus.detectors.scanning import passages, score, unread_parts
+from sensicorpus.detectors.store import DetectorStore
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.files import atomic, cache_folder, list_files
+from sensicorpus.params import Shared
+from sensicorpus.project import Corpus
+from sensicorpus.tables import write_table
+from sensicorpus.text.extraction import ExtractOptions, extract, read_file
+from sensicorpus.text.page_numbers import PageNumbers
+from sensicorpus.workers import batched, map_batches
+
+SCHEMA = pa.schema(
+    {"file": pa.string(), "page": pa.int64(), "start": pa.int64(), "end": pa.int64(), "part": pa.string()}
+    | {"text": pa.string(), "type": pa.string(), "probability": pa.float64(), "flagged": pa.bool_()}
+)
+
+
+def detector_options(params: Shared) -> Options:
+    chosen = params.benchmark
+    tune_for = chosen.tune_for or ("accuracy" if params.preset or getattr(params, "source", "") == "released" else "f1")
+    return Options(params.seed, tune_for, chosen.class_weight, chosen.glove, params.parse.embeddings)
+
+
+@dataclass(frozen=True)
+class Scanner:
+    store: DetectorStore
+    extracting: ExtractOptions
+    mask: bool
+
+    @classmethod
+    def open(cls, corpus: str) -> "Scanner":
+        """For a corpus of this project, with its params; for a release folder or a DOI, with the defaults."""
+        if corpus in reader.corpora():
+            own = Corpus.open(corpus)
+            params: Shared = own.params
+            folder = own.processed / "detectors"
+        else:
+            place = str(reader.open_release(corpus).folder.resolve())
+            params, folder = Shared(), cache_folder("detectors", hashlib.sha256(place.encode()).hexdigest()[:16])
+        store = DetectorStore(corpus, folder, detector_options(params))
+        # Whatever the corpus was built with, a scanned page must be read.
+        extracting = replace(ExtractOptions(**params.extract.model_dump()), ocr=True, keep_ocr=False)
+        return cls(store, extracting, store.release.manifest["params"]["segment"]["mask"])
+
+    def scan(
+        self, paths: list[Path], detectors: Mapping[str, Detector], threshold: float | None
+    ) -> Iterator[tuple[pd.DataFrame, list[str]]]:
+        """For each batch of files: a row of SCHEMA for each passage and type, and what could not be read."""
+        files = [file for path in paths for file in (list_files(path).values() if path.is_dir() else [path])]
+        if not files:
+            raise SensicorpusError(f"There are no files in {', '.join(map(str, paths))}.")
+        batches = batched(files, 400_000, lambda path: 2000 + (path.stat().st_size if path.is_file() else 0))
+        for found, unread in map_batches(partial(_read, self.extracting, self.mask), batches):
+            rows = pd.DataFrame(found, columns=["doc_id", "page", "start", "end", "part", "text", "tokens"])
+            scored = [
+                rows.assign(
+                    type=type, probability=values, flagged=pd.Series(values) >= (threshold or detectors[type].threshold)
+                )
+                for type, values in score(rows, detectors).items()
+            ]
+            yield pd.concat(scored).sort_index(kind="stable").rename(columns={"doc_id": "file"})[SCHEMA.names], unread
+
+
+def _read(options: ExtractOptions, mask: bool, files: list[Path]) -> tuple[list[dict[str, Any]], list[str]]:
+    rows, unread = [], []
+    for path in files:
+        for document in extract(path.name, read_file(path, options), options):
+            name, pages = (
+                str(path).encode(errors="backslashreplace").decode(),
+                PageNumbers(document.text, document.format),
+            )
+            place = {"doc_id": name + document.suffix}
+            rows += [found | place | {"page": pages.at(found["start"])} for found in passages(document.text, mask)]
+            unread += unread_parts(name, document)
+    return rows, unread
+
+
+def json_lines(rows: pd.DataFrame) -> str:
+    records = pa.Table.from_pandas(rows, SCHEMA, preserve_index=False).to_pylist()
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+@contextmanager
+def result_file(path: Path) -> Iterator[Callable[[pd.DataFrame], object]]:
+    if path.suffix.lower() == ".parquet":
+        with write_table(path, SCHEMA) as writer:
+            yield writer.add_frame
+    elif path.suffix.lower() == ".jsonl":
+        with atomic(path) as draft, draft.open("w", encoding="utf-8") as file:
+            yield lambda rows: file.write(json_lines(rows))
+    else:
+        raise SensicorpusError(f"{path.name} must end in .jsonl or .parquet.")

@@ -19,14 +19,16 @@ _LINES_AROUND = 4
 
 
 def claim_labels(lines: Lines) -> None:
+    # Of each line, the words on it and on the lines like it just above.
+    words_up_to: dict[int, int] = {}
     for index in lines.matching(_TITLE):
-        if lines.free[index] and _is_title(lines.free[index], 2):
+        words_up_to[index] = words_up_to.get(index - 1, 0) + len(lines.free[index].split())
+        if words_up_to[index] >= _FEWEST_WORDS and not _is_statement(lines.free[index]):
             _claim_if_alone(lines, index)
 
 
-def _is_title(text: str, fewest: int) -> bool:
-    words = text.split()
-    return len(words) >= fewest and not _ENDS_LIKE_PROSE.search(text[-10:]) and not _has_verb(words)
+def _is_statement(text: str) -> bool:
+    return bool(_ENDS_LIKE_PROSE.search(text[-10:])) or _has_verb(text.split())
 
 
 def _has_verb(words: list[str]) -> bool:
@@ -45,5 +47,7 @@ def _claim_if_alone(lines: Lines, index: int) -> None:
     start = index - text.count("\n")
     # A subject may wrap, or stand below its label.
     is_subject = not lines.subjects.isdisjoint(range(start - 1, index + 1))
-    if block.end == end and not is_subject and _TITLE.match(" ".join(text.split())) and _is_title(text, _FEWEST_WORDS):
+    words = text.split()
+    is_title = len(words) >= _FEWEST_WORDS and _TITLE.match(" ".join(words)) and not _is_statement(text)
+    if is_title and block.end == end and not is_subject:
         lines.claim_all(range(start, index + 1), "label")

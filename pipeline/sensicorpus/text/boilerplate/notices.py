@@ -22,7 +22,9 @@ _ATTACHMENT_MARK = re.compile(
 
 
 def _named(patterns: dict[str, str]) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items()))
+    """Any of the patterns, from the start of a word."""
+    choices = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
+    return re.compile(f"(?<![a-z])(?=[a-z©])(?:{choices})")
 
 
 _MESSAGE = r"(?:e-?mail|message|communication|transmission|transmittal|facsimile|fax|telecopy)"

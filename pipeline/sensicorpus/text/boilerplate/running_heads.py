@@ -40,7 +40,8 @@ def claim_running_heads(lines: Lines) -> None:
                 # A thread repeats its sentences too, but not on most pages.
                 fewest = max(2, len(side) // 2 + 1) if _is_sentence(line) else min(3, max(2, len(side) // 2))
                 is_all_there_is = _is_sentence(line) and len(edge) < 3
-                if pages_with[keys[index]] >= fewest and not is_all_there_is and not _is_in_paragraph(lines, index):
+                is_content = is_all_there_is or index in lines.subjects or _is_in_paragraph(lines, index)
+                if pages_with[keys[index]] >= fewest and not is_content:
                     lines.claim(index, "running_head")
                 elif (strangers := strangers + 1) > 1 or len(line) >= 40:
                     break

@@ -28,7 +28,7 @@ _ADDRESS = rf"""(?x:{_MAILBOX}(?:
            (?:\s?\.\s?(?:[a-z]{{2,20}}\.\s?){{0,2}}{_ENDING})?
     | (?:{_AT}|©)(?:{_LABEL}{GAP}[.,]{GAP}){{1,3}}{_ENDING}              # spaces around a dot
     | @{_LABEL}\s(?:{_LABEL}\.|(?={_COMMON_ENDING})){_COMMON_ENDING}    # a wrap in the domain, or a lost dot
-    | (?:/[\w&]{{1,30}}){{1,5}}@\w{{1,30}}(?:[@.]\w{{1,30}}){{0,4}}     # Lotus Notes
+    | (?:/[\w&]{{1,30}}){{1,5}}@\w{{2,30}}(?:[@.]\w{{1,30}}){{0,4}}     # Lotus Notes
     | (?<=[^\W\d]{{2}})@[A-Za-z]\w{{2,40}}\b                            # within one organisation
 ))"""
 _LETTER_SPACED = r"(?<!\S)(?:[\w.] ){1,64}@(?: [\w-](?: \.)?){1,64} (?:c o m|o r g|n e t|g o v|e d u)\b"

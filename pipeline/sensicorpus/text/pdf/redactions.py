@@ -17,20 +17,13 @@ def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawi
     """The words that a reader of the page can see, and a HOLE for each hidden word and each empty black bar."""
     # Drawn only if a word's fate depends on it.
     picture = cache(lambda: Picture(page, _PIXELS_PER_POINT))
-    # A rough look for six points square of solid black spares most scans the close one.
-    has_black_box = cache(lambda: Picture(page, 0.5, is_rough=True).has_black_square(3))
+    on_black = cache(lambda: _words_on_black(page, words))
     hidden: set[int] = set()
     bars = []
     for drawing in [drawing for drawing in drawings if drawing.may_hide]:
         left, bottom, right, top = drawing.box
         is_scan = drawing.is_picture and top - bottom > page.get_height() / 2
-        if is_scan and not has_black_box():
-            continue
-        near = [
-            index
-            for index, word in enumerate(words)
-            if word.bottom < top and word.top > bottom and word.left < right and word.right > left
-        ]
+        near = on_black() if is_scan else _words_touching(words, drawing.box)
         covered = {index: part for index in near if (part := _covered_part(words[index], drawing.box))}
         # The text over a scan may be a little off its letters, so there a blank spot proves nothing.
         brightest = BLACK if is_scan else WHITE
@@ -40,6 +33,21 @@ def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawi
         if drawing.is_dark and not covered and 7 < top - bottom < 30 and right - left > top - bottom:
             bars.append(Word(HOLE, *drawing.box))
     return [word._replace(text=HOLE) if index in hidden else word for index, word in enumerate(words)] + bars
+
+
+def _words_touching(words: list[Word], box: Box) -> set[int]:
+    left, bottom, right, top = box
+    return {
+        index
+        for index, word in enumerate(words)
+        if word.bottom < top and word.top > bottom and word.left < right and word.right > left
+    }
+
+
+def _words_on_black(page: pdfium.PdfPage, words: list[Word]) -> set[int]:
+    """A rough look for six points square of solid black, which spares most scans the close one."""
+    patches = Picture(page, 5 / 6, is_rough=True).black_patches(5)
+    return {index for patch in patches for index in _words_touching(words, patch)}
 
 
 def _covered_part(word: Word, box: Box) -> Box | None:

@@ -1,0 +1,175 @@
+import io
+import shutil
+import struct
+
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
+
+from sensicorpus.errors import SensicorpusError
+from sensicorpus.text import find_boilerplate
+from sensicorpus.text.documents import NOTHING_TO_READ
+from sensicorpus.text.extraction import ExtractOptions, extract
+from sensicorpus.text.sentences import segment
+from text.pdfs import LINES, SENTENCE, SIZE, pdf, picture_of, raw_pdf, scan, write
+
+needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+
+# Over "northern" in the first line.
+BOX = (308, 236, 52, 14)
+
+
+def box(canvas, shade):
+    canvas.saveState()
+    canvas.setFillGray(shade)
+    canvas.rect(*BOX, stroke=0, fill=1)
+    canvas.restoreState()
+
+
+def annotate(canvas, kind, **extra):
+    x, y, width, height = BOX
+    entries = {"Type": PDFName("Annot"), "Subtype": PDFName(kind), "Rect": PDFArray([x, y, x + width, y + height])}
+    canvas._addAnnotation(PDFDictionary(entries | extra))
+
+
+def label(canvas):
+    canvas.setFillGray(1)
+    canvas.drawString(315, 240, "(b)(6)")
+
+
+def painted(picture):
+    ImageDraw.Draw(picture).rectangle([3 * 308, 3 * 50, 3 * 360, 3 * 64], fill=0)
+    return picture
+
+
+def invisible_text(canvas):
+    text = canvas.beginText(40, 240)
+    text.setTextRenderMode(3)
+    text.textLines(LINES)
+    canvas.drawText(text)
+
+
+def marker_pen(canvas):
+    canvas.setLineWidth(14)
+    canvas.line(308, 243, 360, 243)
+
+
+COVERS = {
+    "black box": [write, lambda canvas: box(canvas, 0)],
+    "white box": [write, lambda canvas: box(canvas, 1)],
+    "black under black": [lambda canvas: box(canvas, 0), write],
+    "labelled box": [write, lambda canvas: box(canvas, 0), label],
+    "marker pen": [write, marker_pen],
+    "picture": [write, lambda canvas: canvas.drawImage(ImageReader(picture_of(write).point(lambda _: 0)), *BOX)],
+    "redact annotation": [write, lambda canvas: annotate(canvas, "Redact")],
+    "square annotation": [write, lambda canvas: annotate(canvas, "Square", IC=PDFArray([0, 0, 0]))],
+    "painted scan": [lambda canvas: scan(painted(picture_of(write)))(canvas), invisible_text],
+    "box on a turned page": [write, lambda canvas: box(canvas, 0), lambda canvas: canvas.setPageRotation(180)],
+    "text removed": [lambda canvas: write(canvas, [LINES[0][:-9], LINES[1]]), lambda canvas: box(canvas, 0)],
+}
+
+
+@pytest.mark.parametrize("steps", COVERS.values(), ids=COVERS)
+def test_text_under_a_redaction_is_gone_and_its_sentence_flagged(read_pdf, steps):
+    text = read_pdf(pdf(lambda canvas: [step(canvas) for step in steps])).text
+    [sentence] = segment(text, find_boilerplate(text))
+    assert "northern" not in text
+    assert (sentence.text, sentence.redacted) == (SENTENCE.replace(" northern", ""), True)
+
+
+def jbig2(picture):
+    """A picture as a PDF object in JBIG2, of one region in the fax coding that Pillow can write."""
+    buffer = io.BytesIO()
+    ImageOps.invert(picture).convert("1", dither=0).save(buffer, "TIFF", compression="group4", strip_size=2**24)
+    tags = Image.open(buffer).tag_v2
+    fax = buffer.getvalue()[tags[273][0] :][: tags[279][0]]
+    size = struct.pack(">II", *picture.size)
+    segments = [(48, size + bytes(11)), (38, size + bytes(9) + b"\1" + fax)]
+    data = b"".join(struct.pack(">IBxBI", n, kind, 1, len(body)) + body for n, (kind, body) in enumerate(segments))
+    return (
+        f"<</Subtype/Image/Width {picture.width}/Height {picture.height}/ColorSpace/DeviceGray/BitsPerComponent 1"
+        f"/Filter/JBIG2Decode/Length {len(data)}>>stream\n{data.decode('latin-1')}\nendstream"
+    )
+
+
+def test_a_box_painted_into_a_jbig2_scan_after_its_ocr(read_pdf):
+    def text_over(picture):
+        return read_pdf(raw_pdf("/Type/Font/Subtype/Type1/BaseFont/Helvetica", f"({LINES[0]})", jbig2(picture))).text
+
+    assert text_over(picture_of(write)) == LINES[0]
+    assert text_over(painted(picture_of(write))) == LINES[0].replace("northern", "█")
+
+
+def test_highlights_and_white_on_black_hide_nothing(read_pdf, sentences_of):
+    def highlighted(canvas):
+        write(canvas)
+        canvas.setFillColorRGB(1, 1, 0, alpha=0.4)
+        canvas.rect(*BOX, stroke=0, fill=1)
+
+    def reversed_out(canvas):
+        canvas.rect(30, 215, 380, 40, fill=1)
+        canvas.setFillGray(1)
+        write(canvas)
+
+    for draw in (highlighted, reversed_out):
+        assert sentences_of(read_pdf(pdf(draw)).text) == [SENTENCE]
+
+
+def stamped_scan(canvas):
+    scan(picture_of(write))(canvas)
+    write(canvas, ["Confidential - Produced Subject to Protective Order"], y=40)
+
+
+@needs_tesseract
+def test_scans_are_read_and_the_cache_changes_nothing(sentences_of):
+    data = pdf(lambda canvas: write(canvas, ["A typed page."]), stamped_scan)
+    [first], [second] = extract("a.pdf", data, ExtractOptions()), extract("a.pdf", data, ExtractOptions())
+    assert first == second
+    assert (first.ocr_pages, sentences_of(first.text)) == ([2], ["A typed page.", SENTENCE])
+
+
+@needs_tesseract
+@pytest.mark.parametrize("angle", [90, 180])
+def test_a_turned_scan(angle, sentences_of):
+    def draw(canvas):
+        canvas.setPageSize((420, 420))
+        canvas.translate(210, 210)
+        canvas.rotate(angle)
+        canvas.drawImage(ImageReader(picture_of(write)), -210, -150, *SIZE)
+
+    assert sentences_of(extract("a.pdf", pdf(draw), ExtractOptions())[0].text) == [SENTENCE]
+
+
+@needs_tesseract
+def test_ocr_does_not_read_under_a_mark_for_redaction():
+    data = pdf(lambda canvas: (scan(picture_of(write))(canvas), annotate(canvas, "Redact")))
+    text = extract("a.pdf", data, ExtractOptions())[0].text
+    [sentence] = segment(text, find_boilerplate(text))
+    assert (sentence.text, sentence.redacted) == (SENTENCE.replace(" northern", ""), True)
+
+
+@needs_tesseract
+@pytest.mark.parametrize("keep_ocr", [True, False])
+def test_ocr_is_kept_only_if_asked(keep_ocr, monkeypatch, tmp_path):
+    monkeypatch.setenv("SENSICORPUS_CACHE", str(tmp_path))
+    [document] = extract("a.pdf", pdf(stamped_scan), ExtractOptions(keep_ocr=keep_ocr))
+    assert (document.ocr_pages, any(tmp_path.iterdir())) == ([1], keep_ocr)
+
+
+@needs_tesseract
+def test_a_blank_scan_is_empty_but_a_scrawl_is_unread():
+    blank, scrawl = Image.new("L", (1260, 900), 250), Image.new("L", (1260, 900), 250)
+    blank.putpixel((600, 400), 0)
+    ImageDraw.Draw(scrawl).line([(100 + 9 * step, 200 + step * step % 431) for step in range(100)], fill=0, width=3)
+    drops = extract("a.pdf", pdf(scan(blank), scan(scrawl)), ExtractOptions())[0].drops
+    assert drops == [(1, "no_text"), (2, "illegible")]
+    assert [reason in NOTHING_TO_READ for _, reason in drops] == [True, False]
+
+
+def test_without_tesseract(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    data = pdf(write, stamped_scan)
+    with pytest.raises(SensicorpusError, match="apt-get install tesseract-ocr"):
+        extract("a.pdf", data, ExtractOptions())
+    assert extract("a.pdf", data, ExtractOptions(ocr=False))[0].drops == [(2, "needs_ocr")]

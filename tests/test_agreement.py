@@ -72,4 +72,4 @@ def test_a_table_reads_alike_with_an_item_column_and_other_spellings(tmp_path):
 
 def test_a_corpus_is_measured_overall_and_by_type(sample):
     output = run("agreement", "sample")
-    assert all(heading in output for heading in ("overall: 129 items", "DEAL:", "invented-a differs"))
+    assert all(heading in output for heading in ("overall: 139 items", "DEAL:", "invented-a differs"))

@@ -20,7 +20,7 @@ from sensicorpus.detectors.encoder import encoder
 from sensicorpus.detectors.folds import fold_numbers
 from sensicorpus.detectors.recursive import RecursiveNetwork
 from sensicorpus.parsing.hub import MINILM
-from sensicorpus.parsing.trees import to_labelled
+from support.node_by_node import plain_loss
 from support.projects import add_folder, build, prose, run, set_params
 
 
@@ -91,26 +91,6 @@ def test_the_int8_encoder_agrees_with_the_published_model():
     for text, ours in zip(texts, encoder().vectors(texts), strict=True):
         theirs = model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0].mean(dim=0).detach().numpy()
         assert ours @ theirs / np.linalg.norm(theirs) > 0.98
-
-
-def plain_loss(network, vectors, rows, weight):
-    """The thesis's Equations 7.1 to 7.3, one node at a time."""
-    by_side = [layer.weight.chunk(2, dim=1) for layer in (network.from_words, network.from_nodes)]
-    losses = []
-
-    def represent(children, label):
-        total = network.from_words.bias
-        for side, child in enumerate(children):
-            is_node = len(child) == 2
-            total = total + by_side[is_node][side] @ (represent(child, label) if is_node else vectors[child[0].lower()])
-        sensitive = torch.sigmoid(network.output(torch.tanh(total)))[0]
-        losses.append(-weight * torch.log(sensitive) if label else -torch.log(1 - sensitive))
-        return torch.tanh(total)
-
-    for tree, label in zip(rows["tree"], rows["label"], strict=True):
-        binary = Tree.fromstring(to_labelled(tree, "X"))
-        represent(binary if len(binary) == 2 else [binary], label)
-    return torch.stack(losses).mean()
 
 
 def test_the_batched_recursive_network_has_the_gradients_of_a_node_by_node_one():

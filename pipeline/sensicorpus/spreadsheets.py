@@ -5,6 +5,7 @@ import datetime
 import io
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -13,8 +14,8 @@ from sensicorpus.errors import SensicorpusError, listing
 from sensicorpus.files import atomic
 
 MAX_MEGABYTES, HEADER_WITHIN_ROWS = 200, 30
-_YES = {"1", "1.0", "1.00", "1,0", "1,00", "y", "yes", "true", "t", "x", "✓", "✔"}
-_NO = {"0", "0.0", "0.00", "0,0", "0,00", "n", "no", "false", "f"}
+_YES = {"1", "y", "yes", "true", "t", "x", "✓", "✔"}
+_NO = {"0", "n", "no", "false", "f"}
 _BLANK = {"", "na", "n/a", "#n/a", "nan", "null"}
 _END = "\ue000"  # put after a file's text: an unclosed quote swallows it, as it silently swallows rows
 
@@ -41,6 +42,8 @@ def yes_or_no(cell: str) -> int | None:
     answer = cell.strip().casefold()
     if answer in _BLANK:
         return None
+    with suppress(ValueError):
+        answer = f"{float(answer.replace(',', '.')):g}"  # 1.00 and 1,0 are 1
     if answer not in _YES and answer not in _NO:
         raise ValueError(f"'{cell}' is neither yes nor no")
     return int(answer in _YES)

@@ -1,6 +1,6 @@
 """all-MiniLM-L6-v2 as a sentence encoder, in int8 on the parser's ONNX building blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain
 from pathlib import Path

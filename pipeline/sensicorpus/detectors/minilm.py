@@ -177,7 +177,7 @@ class SentenceInContext(SentenceAlone):
             self._logits("document", features.pooled(documents, included)),
         )
         together = self._calibrated("together", OWN_WEIGHT * alone + context[documents])
-        return sigmoid(np.where(included, np.maximum(together, alone - ALONE_DISCOUNT), alone))
+        return sigmoid(np.maximum(np.where(included, together, -np.inf), alone - ALONE_DISCOUNT))
 
 
 class WholeDocument(_Calibrated):

@@ -167,4 +167,9 @@ def train_for_use(corpus: str, type: str, model: str, options: Options) -> Detec
     """A detector trained on a release's silver train split, with its threshold set on dev."""
     if not (splits := load_splits(corpus, type, "silver", options.seed)[0]):
         raise SensicorpusError(f"{type} has no silver sentences to train on.")
-    return detectors.create(model, options).fit(*splits[:2])
+    detector, share = detectors.create(model, options).fit(*splits[:2]), splits[0]["label"].mean()
+    if model.startswith("MiniLM"):
+        # A small dev set can ask for everything to be flagged. These probabilities are calibrated, so they can be
+        # held to at least twice the odds of an average sentence.
+        detector.threshold = max(detector.threshold, float(2 * share / (1 + share)))
+    return detector

@@ -54,9 +54,10 @@ function show(answer) {
   $("revisit").replaceChildren(element("kbd", {}, "R"), ` Revisit the ${state.skipped.length} that you skipped`);
   for (const name of ANSWERS) Object.assign($(name), { disabled: !card, ariaPressed: vote?.answer === name });
   if (!card) return;
+  $("about").hidden = !card.title && !card.description;
   $("type").textContent = card.task.type;
   for (const field of ["definition", "title", "description"]) $(field).textContent = card[field];
-  for (const field of ["before", "after"]) $(field).textContent = card[field].join(" ");
+  for (const field of ["before", "after"]) $(field).textContent = card[field].join("\n");
   $("others").replaceChildren(
     ...state.others.map((other) =>
       element(

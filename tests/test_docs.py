@@ -1,0 +1,115 @@
+"""Run the commands, code and params that the README and the docs show, page by page."""
+
+import csv
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from openpyxl import Workbook, load_workbook
+from ruamel.yaml import YAML
+
+from sensicorpus.dataverse import client
+from sensicorpus.params import Params, Section, read_params
+from sensicorpus.sources import sample as sample_source
+from sensicorpus.web import server
+from support.dataverse import TOKEN, Dataset, dataverse
+from support.projects import build, run, set_params
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# These need the real hosts or hours of training, or are how the tests themselves are run. Other tests cover them.
+NOT_RUN = ("dvc repro report@monsanto", "sensicorpus train-parser", "make ", "pip ", "python ", "dask ", "source ")
+
+
+class Reader:
+    """Follows a page in a project with the sample built, beside the files that the pages speak of."""
+
+    def __init__(self, root, stand_in, monkeypatch):
+        self.stand_in, self.monkeypatch, self.names = stand_in, monkeypatch, {}
+        shutil.copytree(sample_source.DOCUMENTS, root / "memos")
+        shutil.copytree(sample_source.DOCUMENTS, root.parent / "new", ignore=shutil.ignore_patterns("[!t]*"))
+        workbook = Workbook()
+        for row in list(csv.reader(sample_source.LABELS.read_text().splitlines()))[:-8]:
+            workbook.active.append(row)
+        workbook.save(root / "labels.xlsx")
+
+    def with_real_names(self, text):
+        doi = next(iter(self.stand_in.datasets), "")
+        return text.replace("https://dataverse.harvard.edu", self.stand_in.url).replace("doi:10.5072/FK2/EXAMPLE", doi)
+
+    def python(self, code):
+        exec(code, self.names)
+
+    def yaml(self, text):
+        values = YAML(typ="safe").load(text)
+        if "terms" in values:
+            Path("annotation/sample/withhold.yaml").write_text(text)
+            return
+        own = YAML(typ="safe").load(Path("params.yaml"))["corpora"] | values.get("corpora", {})
+        set_params(Path.cwd(), **values | {"corpora": own})
+        assert read_params(Path("params.yaml"))
+
+    def sh(self, text):
+        for line in text.splitlines():
+            if (words := shlex.split(line, comments=True)) and not line.startswith(NOT_RUN):
+                self.prepare(line)
+                self.command(*words)
+
+    def command(self, program, *arguments):
+        if program == "cd":
+            self.monkeypatch.chdir(arguments[0])
+        elif program == "dvc":
+            build(Path.cwd(), arguments[-1].partition("@")[2] or "sample")
+        else:
+            assert program == "sensicorpus"
+            run(*arguments, status=int(arguments[0] == "scan"), input="y\n")
+
+    def prepare(self, line):
+        """What a page tells its reader to do between two commands."""
+        if "import-votes" in line:
+            workbook = load_workbook("ann.xlsx")
+            workbook.active["E2"] = "yes"
+            workbook.save("ann.xlsx")
+        if "report@memos" in line and "memos" not in read_params(Path("params.yaml")):
+            run("add", "memos", "--documents", "memos", "--labels", "labels.xlsx")
+        if "enron-w-trees" in line:
+            dataset = self.stand_in.datasets["doi:10.5072/FK2/TREES"] = Dataset(
+                {"metadataBlocks": {"citation": {"fields": []}}}
+            )
+            self.stand_in.add_file(dataset, "train.txt", b" (4 (4 Call) (4 me))\n", {})
+            dataset.released, dataset.draft = [dataset.draft | {"number": 1}], None
+
+
+def blocks(page):
+    return re.findall(r"^```(sh|python|yaml)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+def test_what_a_page_shows_works(page, sample, monkeypatch):
+    monkeypatch.setattr(server, "serve", lambda app, *_: app.test_client().get("/").close())
+    monkeypatch.setattr(client, "POLL_SECONDS", 0.001)
+    with dataverse() as stand_in:
+        monkeypatch.setenv("DATAVERSE_API_TOKEN", TOKEN)
+        monkeypatch.setenv("DATAVERSE_URL", stand_in.url)
+        reader = Reader(sample.root, stand_in, monkeypatch)
+        for language, text in blocks(page):
+            getattr(reader, language)(reader.with_real_names(text))
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, _, anchor in (
+            link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text())
+        ):
+            path = page.parent / target if target else page
+            assert path.exists(), (page.name, target)
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower(), (page.name, anchor)
+
+
+def test_every_param_is_documented():
+    page = (ROOT / "docs/formats.md").read_text()
+    for name, field in Params.model_fields.items():
+        keys = type(field.default).model_fields if isinstance(field.default, Section) else [name]
+        assert not [key for key in keys if f"{key}`" not in page], name

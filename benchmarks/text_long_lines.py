@@ -32,6 +32,9 @@ UNITS = [
         "1l",
         "SSN 1 ",
         "1-\n",
+        "11-\n",
+        "11 a 11\n",
+        "a@.\n",
         "Ab Cd Ef Gh Ij\n",
         "Ab of ",
         "By Ab ",
@@ -53,6 +56,7 @@ def seconds(text: str) -> float:
 
 
 def main() -> None:
+    seconds("The first call also compiles the patterns.")
     results = []
     for unit in UNITS:
         for start, end in (("", ""), ("To: Ada x", "x y.")):

@@ -18,6 +18,8 @@ _GREETING = re.compile(
 )
 _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
 _CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
+# The start of a number, after words or in its usual groups. Any other line of figures is part of a column.
+_OPEN_NUMBER = re.compile(r"[^\W\d].*\d[-.)]?$|\d{4} \d{4}$|\d{3}\W{1,2}\d{3}-$|^\(\d{3}\)$")
 # Widths in characters.
 _NARROWEST_COLUMN = 28
 _FULL_LINE = 55
@@ -47,8 +49,9 @@ def find_blocks(text: str, start: int, end: int, is_subject: bool = False) -> It
 
 
 def _cuts_detail(text: str, line: re.Match[str], following: re.Match[str]) -> bool:
-    is_open = not line[0][-1].isalpha() and (following[0][0].isdigit() or "@" in line[0][-20:] + following[0][:1])
-    return is_open and not _LIST_ITEM.match(following[0]) and cuts_private(text, line.end(), following.start())
+    end, start = line[0][-20:], following[0][:2]
+    is_open = _OPEN_NUMBER.search(end) if start.isdigit() else not end[-1].isalpha() and "@" in end + start
+    return bool(is_open) and not _LIST_ITEM.match(following[0]) and cuts_private(text, line.end(), following.start())
 
 
 def _subject_wraps(line: str, following: str, gap: str) -> bool:

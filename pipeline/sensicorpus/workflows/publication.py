@@ -14,8 +14,8 @@ from sensicorpus.network import is_loopback
 from sensicorpus.project import Corpus
 from sensicorpus.release.manifest import MANIFEST, Release
 from sensicorpus.stages import receipts
-from sensicorpus.stages.pinning import pin_splits
 from sensicorpus.stages.runner import exclusively
+from sensicorpus.workflows.pinning import pin_splits
 
 
 @contextmanager

@@ -5,13 +5,14 @@ import pandas as pd
 
 from sensicorpus import reader, tables
 from sensicorpus.detectors import ranking
+from sensicorpus.detectors.base import Options
 from sensicorpus.detectors.metrics import confusion
 from sensicorpus.detectors.triage import Triage, trainable
 from sensicorpus.errors import SensicorpusError, listing
 from sensicorpus.progress import counted, warn
 from sensicorpus.project import Corpus
-from sensicorpus.stages.document_rows import document_batches, document_labels, documents
-from sensicorpus.stages.scanning import Scanner, detector_options
+from sensicorpus.stages.shared.document_rows import document_batches, document_labels, documents
+from sensicorpus.workflows.scanning import Scanner
 
 
 def predict_documents(corpus: Corpus, labels: pd.DataFrame, wanted: set[str]) -> tuple[Triage, pd.DataFrame]:
@@ -24,7 +25,7 @@ def predict_documents(corpus: Corpus, labels: pd.DataFrame, wanted: set[str]) ->
         )
     if untrainable := [type for type in labels if type not in types]:
         warn(f"Nothing is predicted for {listing(untrainable)}: its documents do not have both labels.")
-    triage = Triage(known, labels[types], detector_options(corpus.params))
+    triage = Triage(known, labels[types], Options.from_params(corpus.params))
     batches = counted(document_batches(corpus, wanted), label="predict", unit="documents", total=len(wanted))
     found = [pd.DataFrame(triage.probabilities(batch), batch.index, types) for batch in batches]
     return triage, pd.concat(found) if found else pd.DataFrame(columns=types, dtype=float)

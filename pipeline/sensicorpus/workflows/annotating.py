@@ -18,8 +18,8 @@ from sensicorpus.labelling.labels_file import type_key
 from sensicorpus.progress import warn
 from sensicorpus.project import Corpus
 from sensicorpus.sources.monsanto import repair_bates
-from sensicorpus.stages.pinning import pin_splits
-from sensicorpus.stages.summary import definitions
+from sensicorpus.stages.shared.summary import definitions
+from sensicorpus.workflows.pinning import pin_splits
 
 NEIGHBOURS = 3
 
@@ -33,7 +33,7 @@ def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = Fa
         candidates, count = sets[(sets["type"] == type) & ~sets["sentence_id"].isin(have)], max(per_type - len(have), 0)
         if ranked:
             require_detectors()
-            from sensicorpus.stages.reviewing import ranked_sentences
+            from sensicorpus.workflows.reviewing import ranked_sentences
 
             allowed = set(candidates["sentence_id"][candidates["split"] == "train"])
             chosen = [sentence_id for sentence_id in ranked_sentences(corpus, type) if sentence_id in allowed][:count]

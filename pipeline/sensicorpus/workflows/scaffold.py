@@ -21,7 +21,7 @@ from sensicorpus.sources import SOURCES
 from sensicorpus.sources.tree_files import find_sets
 
 # The repository is itself a project, and its files are the template. A wheel carries them in `template`.
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
 _OWN_FILES = ("dvc.yaml", PARAMS)
 _SHARED_FILES = (".dvc/.gitignore", ".dvcignore", ".gitignore", "annotation/.gitattributes")
@@ -80,6 +80,7 @@ def add_corpus(
     # The source's defaults are written out, so that the user sees where to change them.
     entry |= {section: dict(values) for section, values in SOURCE_DEFAULTS.get(source, {}).items()}
     if parser:
+        check_available(parser)
         entry["parse"] = {"model": _stored(Path(parser), root) if Path(parser).is_dir() else parser}
     if exclusive:
         entry["silver"] = {"exclusive": True}

@@ -11,10 +11,10 @@ from sensicorpus.annotation.reviews import read_reviews
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.project import Corpus
 from sensicorpus.release.withholding import read_withhold_list
-from sensicorpus.stages import release_rows
-from sensicorpus.stages.document_rows import document_labels
-from sensicorpus.stages.pinning import pin_splits
-from sensicorpus.stages.reviewing import predict_documents
+from sensicorpus.stages.shared import release_rows
+from sensicorpus.stages.shared.document_rows import document_labels
+from sensicorpus.workflows.pinning import pin_splits
+from sensicorpus.workflows.reviewing import predict_documents
 
 SCHEMA = pa.schema(
     [

@@ -31,12 +31,6 @@ SCHEMA = pa.schema(
 )
 
 
-def detector_options(params: Shared) -> Options:
-    chosen = params.benchmark
-    tune_for = chosen.tune_for or ("accuracy" if params.preset or getattr(params, "source", "") == "released" else "f1")
-    return Options(params.seed, tune_for, chosen.class_weight, chosen.glove, params.parse.embeddings)
-
-
 @dataclass(frozen=True)
 class Scanner:
     store: DetectorStore
@@ -53,7 +47,7 @@ class Scanner:
         else:
             place = str(reader.open_release(corpus).folder.resolve())
             params, folder = Shared(), cache_folder("detectors", hashlib.sha256(place.encode()).hexdigest()[:16])
-        store = DetectorStore(corpus, folder, detector_options(params))
+        store = DetectorStore(corpus, folder, Options.from_params(params))
         # Whatever the corpus was built with, a scanned page must be read.
         extracting = replace(ExtractOptions(**params.extract.model_dump()), ocr=True, keep_ocr=False)
         return cls(store, extracting, store.release.manifest["params"]["segment"]["mask"])

@@ -179,7 +179,7 @@ stages:
       outs:
         - processed/${item}/receipts/benchmark.json
       metrics:
-        - processed/${item}/benchmark.json
+        - processed/${item}/benchmark.json: {persist: true}
 
   report:
     foreach: ${build}

@@ -16,8 +16,8 @@ from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.merging import merge_votes
 from sensicorpus.annotation.votes import Vote, read_votes, record_votes
 from sensicorpus.params import Golden
-from sensicorpus.stages import annotating
 from sensicorpus.web import server, voting
+from sensicorpus.workflows import annotating
 from support.pages import browser, press, running, settle
 from support.projects import add_folder, build, plain_documents, run, set_params
 from support.rules import released, table

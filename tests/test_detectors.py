@@ -200,7 +200,8 @@ def test_the_benchmark_stage_fills_the_metrics_and_the_report(sample):
     assert tables["silver"]["models"]["Majority"]["accuracy"]["value"] == pytest.approx(1 - test["label"].mean())
     methods = results["ranking"]["methods"]
     assert methods["Oracle2"]["ener"][2] > methods["Baseline"]["ener"][2] and "too small to trust" in output
-    page = (build(sample.root, "sample", "report").processed / "report.html").read_text()
+    set_params(sample.root, benchmark={})
+    page = (build(sample.root, "sample", "benchmark").processed / "report.html").read_text()
     assert "RecNN-tf" in page and page.count("<polyline") == 4
 
 

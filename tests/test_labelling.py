@@ -11,7 +11,7 @@ from sensicorpus.labelling.groups import group_documents
 from sensicorpus.labelling.silver import label_sentences
 from sensicorpus.labelling.splits import assign_groups
 from sensicorpus.params import Silver
-from sensicorpus.stages.pinning import pin_splits
+from sensicorpus.workflows.pinning import pin_splits
 from support.projects import add_folder, build, plain_documents, prose
 from support.rules import nothing_leaks, released, table
 

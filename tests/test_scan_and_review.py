@@ -8,8 +8,8 @@ from sensicorpus.annotation.tasks import read_tasks
 from sensicorpus.files import cache_folder
 from sensicorpus.sources import sample as sample_source
 from sensicorpus.stages.runner import run_stage
-from sensicorpus.stages.scanning import Scanner
 from sensicorpus.web import detecting, server
+from sensicorpus.workflows.scanning import Scanner
 from support.pages import browser, press, running, settle
 from support.projects import add_folder, build, hashes, prose, run
 from support.rules import nothing_leaks, released, table

@@ -8,9 +8,9 @@ from ruamel.yaml import YAML
 from sensicorpus.cli import main
 from sensicorpus.files import file_hash
 from sensicorpus.project import Corpus
-from sensicorpus.scaffold import create_project
 from sensicorpus.stages import STAGES
 from sensicorpus.stages.runner import run_stage
+from sensicorpus.workflows.scaffold import create_project
 
 
 def new_project(root):

@@ -41,8 +41,8 @@ def annotate(
     from sensicorpus.annotation import sheets
     from sensicorpus.annotation.folder import AnnotationFolder
     from sensicorpus.annotation.tasks import read_tasks
-    from sensicorpus.stages import annotating
     from sensicorpus.web import server, voting
+    from sensicorpus.workflows import annotating
 
     if sheet and sheet.exists():
         raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
@@ -70,8 +70,8 @@ def adjudicate(name: str, host: str, port: int, users: tuple[str, ...]) -> None:
     """Serve a page for settling ties and disagreements."""
     corpus = open_corpus(name)
     from sensicorpus.annotation.folder import AnnotationFolder
-    from sensicorpus.stages import annotating
     from sensicorpus.web import server, voting
+    from sensicorpus.workflows import annotating
 
     allowed = access(corpus, "adjudicate", host, users)
     if not (cards := annotating.cards(corpus, annotating.disputed_tasks(corpus))):
@@ -93,7 +93,7 @@ def import_votes(name: str, path: Path, user: str | None, type: str | None, unma
     PATH is a filled-in sheet, Label Studio's JSON export, or the thesis authors' save file or vote-share trees.
     """
     corpus = open_corpus(name)
-    from sensicorpus.stages import annotating
+    from sensicorpus.workflows import annotating
 
     for annotator, count in annotating.import_votes(corpus, path, user, type, unmarked).items():
         click.echo(f"{annotator}: {count:,} new or changed votes")

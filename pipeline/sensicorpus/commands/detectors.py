@@ -46,7 +46,7 @@ def benchmark(name: str, as_json: bool, if_enabled: bool, **chosen: Any) -> None
     if as_json:
         click.echo(json.dumps(results, indent=2))
         return
-    for table in tables(results, corpus.params.source):
+    for table in tables(results, corpus.params.source) if corpus.params.benchmark.enabled else ():
         click.echo(table.title)
         echo_table(table.rows)
         click.echo("".join(f"{note}\n" for note in table.notes))
@@ -82,7 +82,7 @@ def scan(
     """
     require_detectors()
     from sensicorpus.progress import note, warn
-    from sensicorpus.stages import scanning
+    from sensicorpus.workflows import scanning
 
     scanner = scanning.Scanner.open(corpus)
     types = scanner.store.release.types(types)
@@ -134,8 +134,9 @@ def review(name: str, only_list: bool, predictions: Path | None, host: str, port
     require_detectors()
     corpus = open_corpus(name)
     from sensicorpus.annotation.folder import AnnotationFolder
-    from sensicorpus.stages import browsing, model_labelled, pinning, reviewing, summary
+    from sensicorpus.stages.shared import summary
     from sensicorpus.web import documents, server
+    from sensicorpus.workflows import browsing, model_labelled, pinning, reviewing
 
     if predictions:
         counts = model_labelled.export_predictions(corpus, predictions)
@@ -172,8 +173,8 @@ def serve(name: str | None, host: str, port: int, users: tuple[str, ...]) -> Non
         raise SensicorpusError(f"Name a corpus. Built in this project: {', '.join(built) or 'none'}.")
     corpus = open_corpus(name or own[0])
     from sensicorpus.annotation.folder import AnnotationFolder
-    from sensicorpus.stages import browsing, scanning
     from sensicorpus.web import detecting, documents, server
+    from sensicorpus.workflows import browsing, scanning
 
     allowed, index = access(corpus, "serve", host, users), browsing.document_index(corpus)
     scanner = scanning.Scanner.open(corpus.name)

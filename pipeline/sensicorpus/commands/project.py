@@ -12,7 +12,7 @@ from sensicorpus.commands import EXISTING, EXISTING_FILE, comma_list, require_bu
 def init(folder: Path) -> None:
     """Start a project that is ready for `dvc repro`."""
     require_build()
-    from sensicorpus.scaffold import create_project
+    from sensicorpus.workflows.scaffold import create_project
 
     create_project(folder)
     click.echo(f"Started a project in {folder}. There, `dvc repro` builds the sample and `sensicorpus add` adds yours.")
@@ -45,7 +45,7 @@ def add(
     """
     require_build()
     from sensicorpus.project import find_root
-    from sensicorpus.scaffold import add_corpus
+    from sensicorpus.workflows.scaffold import add_corpus
 
     for line in add_corpus(find_root(), name, source, documents, labels, types, exclusive, preset, parser):
         click.echo(line)

@@ -67,7 +67,7 @@ def publish(name: str, make_public: bool, dry_run: bool, yes: bool) -> None:
     The API token is read from the environment variable DATAVERSE_API_TOKEN.
     """
     corpus = open_corpus(name)
-    from sensicorpus.stages.publication import pin_splits_in_place, publishing
+    from sensicorpus.workflows.publication import pin_splits_in_place, publishing
 
     with publishing(corpus, os.environ.get("DATAVERSE_API_TOKEN", "").strip()) as publisher:
         steps = [] if publisher.record.doi else [("create", f"a dataset in {corpus.params.publish.collection}")]

@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import requests
+from filelock import FileLock
 
 from sensicorpus import network
 from sensicorpus.dataverse import metadata
@@ -49,8 +50,10 @@ class Published:
         if not (file := self.files.get(path)):
             raise SensicorpusError(f"Version {self.version} of {self.doi} has no {path}.")
         hashes = {"sha256": sha256} if sha256 else {file.algorithm: file.checksum}
-        downloader, remote = Downloader(self.folder), Remote(path, [self._api().file_url(file)], hashes)
-        return downloader.fetch(remote, discard_damaged=True)
+        with FileLock(self._cache / "lock"):  # a data loader's workers may all ask at once
+            return Downloader(self.folder).fetch(
+                Remote(path, [self._api().file_url(file)], hashes), discard_damaged=True
+            )
 
     def _api(self) -> Dataverse:
         remembered = self._cache / "server"

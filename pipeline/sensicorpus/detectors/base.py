@@ -18,6 +18,8 @@ from sensicorpus.files import atomic
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from sensicorpus.params import Shared
+
 FORMAT_VERSION = 1
 
 
@@ -28,6 +30,12 @@ class Options:
     class_weight: float | None = None  # of a sensitive row in the networks' loss; None evens the classes out halfway
     glove: Path | None = None
     embeddings: Path | None = None  # a folder with MiniLM's files, in place of the model hub
+
+    @classmethod
+    def from_params(cls, params: Shared) -> Self:
+        chosen, as_in_thesis = params.benchmark, params.preset or getattr(params, "source", "") == "released"
+        tune_for = chosen.tune_for or ("accuracy" if as_in_thesis else "f1")
+        return cls(params.seed, tune_for, chosen.class_weight, chosen.glove, params.parse.embeddings)
 
 
 class Detector(ABC):

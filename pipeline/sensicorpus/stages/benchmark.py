@@ -1,12 +1,12 @@
 """Train and score the papers' detectors and ours. Under DVC it does so only where `benchmark.enabled` is true."""
 
+import json
+from collections.abc import Iterable
 from typing import Any
-
-import pandas as pd
 
 from sensicorpus import detectors, tables
 from sensicorpus.errors import require_detectors
-from sensicorpus.files import write_json
+from sensicorpus.files import file_hash, write_json
 from sensicorpus.project import Corpus
 from sensicorpus.release.manifest import MANIFEST, Release
 
@@ -14,19 +14,24 @@ RESULTS = "benchmark.json"
 
 
 def run(corpus: Corpus) -> str:
-    results = measure(corpus) if corpus.params.benchmark.enabled else {}
-    write_json(corpus.processed / RESULTS, results)
-    return f"measured {', '.join(results)}" if results else "off; benchmark.enabled turns it on"
+    path, release = corpus.processed / RESULTS, file_hash(corpus.built(f"release/{MANIFEST}", "export"))
+    if corpus.params.benchmark.enabled:
+        write_json(path, measure(corpus) | {"release": release})
+        return f"wrote {path.relative_to(corpus.root)}, which the report stage shows"
+    # What the plain command measured stays for as long as it is about this release.
+    if not path.exists() or json.loads(path.read_bytes()).get("release") != release:
+        write_json(path, {})
+    return "off; benchmark.enabled turns it on"
 
 
 def measure(corpus: Corpus) -> dict[str, Any]:
     require_detectors()
     from sensicorpus.detectors import document_benchmark, sentence_benchmark
-    from sensicorpus.stages import document_rows
-    from sensicorpus.stages.scanning import detector_options
+    from sensicorpus.detectors.base import Options
+    from sensicorpus.stages.shared import document_rows
 
-    params, options, workers = corpus.params.benchmark, detector_options(corpus.params), corpus.params.workers
-    release = Release(corpus.built(f"release/{MANIFEST}", "export").parent)
+    params, options, workers = corpus.params.benchmark, Options.from_params(corpus.params), corpus.params.workers
+    release = Release(corpus.release)
     types = release.types(params.types)
     chosen = [detectors.model_name(name) for name in params.models or ()]
     for_sentences, for_documents = (
@@ -59,7 +64,7 @@ def measure(corpus: Corpus) -> dict[str, Any]:
     return results
 
 
-def _lemmas(corpus: Corpus, doc_ids: pd.Index) -> list[list[tuple[str, str]]]:
+def _lemmas(corpus: Corpus, doc_ids: Iterable[str]) -> list[list[tuple[str, str]]]:
     """Each document's content words, going by the tags in its sentences' trees."""
     from sensicorpus.detectors.incidents import content_lemmas
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 from sensicorpus import tables
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
-from sensicorpus.stages.drops import tally
+from sensicorpus.stages.shared.drops import tally
 from sensicorpus.text.boilerplate import find_boilerplate
 from sensicorpus.workers import map_batches
 

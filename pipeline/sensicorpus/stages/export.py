@@ -9,8 +9,8 @@ from sensicorpus.project import Corpus
 from sensicorpus.release.describing import describe_release
 from sensicorpus.release.sets import SetWriter
 from sensicorpus.release.withholding import read_withhold_list
-from sensicorpus.stages import release_rows
-from sensicorpus.stages.summary import about, summarise
+from sensicorpus.stages.shared import release_rows
+from sensicorpus.stages.shared.summary import about, summarise
 
 
 def run(corpus: Corpus) -> str:

@@ -11,7 +11,7 @@ from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
-from sensicorpus.stages.drops import drop_row, tally
+from sensicorpus.stages.shared.drops import drop_row, tally
 from sensicorpus.text.extraction import Document, ExtractOptions, extract, read_file
 from sensicorpus.workers import batched, map_batches
 

@@ -11,7 +11,7 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.params import Filter
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
-from sensicorpus.stages.drops import as_drops, tally
+from sensicorpus.stages.shared.drops import as_drops, tally
 from sensicorpus.text.quality import junk_reason, word_count
 from sensicorpus.workers import map_batches
 

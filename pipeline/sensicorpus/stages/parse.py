@@ -10,7 +10,7 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing.stream import parse_stream
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
-from sensicorpus.stages.drops import as_drops, tally
+from sensicorpus.stages.shared.drops import as_drops, tally
 
 
 def run(corpus: Corpus) -> str:

@@ -9,7 +9,7 @@ from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import bar
 from sensicorpus.project import Corpus
-from sensicorpus.stages.drops import drop_row
+from sensicorpus.stages.shared.drops import drop_row
 from sensicorpus.text.page_numbers import PageNumbers
 from sensicorpus.text.sentences import segment
 from sensicorpus.text.spans import Span

@@ -11,9 +11,9 @@ from sensicorpus import detectors, reader
 from sensicorpus.detectors.scanning import passages, score, unread_parts
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import warn
-from sensicorpus.stages.scanning import Scanner
 from sensicorpus.text.extraction import extract
 from sensicorpus.web.server import MAX_UPLOAD_MB, read_body
+from sensicorpus.workflows.scanning import Scanner
 
 MOST_CHARACTERS = 500_000
 EXAMPLES = 4

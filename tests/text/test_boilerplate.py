@@ -52,6 +52,11 @@ def test_a_subject_is_a_sentence_of_its_own(sentences_of):
     assert sentences_of(f"To: Bo\nSubject: {subject}\nlaunch\n\n{AFTER}") == [f"{subject} launch", AFTER]
 
 
+def test_a_headline_stays_without_its_source_and_byline(sentences_of):
+    headline = "Farm says that its second trial was a great success"
+    assert sentences_of(f"Daily Bugle, Fri, 5/4: {headline}\nBy Ada Quill and Bo Reed\n\n{AFTER}") == [headline, AFTER]
+
+
 def test_a_title_stays_where_it_is_a_subject(sentences_of):
     title = "Average Monthly Yield of the Northern Plots"
     assert sentences_of(f"To: Bo\nSubject: {title}\n\n{AFTER}\n\n{title}") == [title, AFTER]

@@ -158,7 +158,6 @@ def test_nothing_vanishes(text, step):
         ("Acme Energy Trading Canada Inc.", "caption"),
         ("Check #1701 dated 03/13/2014 for $66.50", "not_prose"),
         ("See Quill v. Acme, 12 F.3d 345 (9th Cir. 1999).", "citation"),
-        ('Daily Bugle, Fri, 5/4: "Farm says trial was a success"', "citation"),
         ("Farm says trial was a success By Ada Quill", "caption"),
         ("Photo: the farm as it was seen from the road in the spring of that year.", "caption"),
         ("Click here to see all of the offers that we have for you.", "advert"),

@@ -41,14 +41,10 @@ _CREDITS = re.compile(
 )
 _BYLINE = re.compile(
     r"\bB[Yy] [A-Z][A-Za-z]{1,20} (?:[A-Z]\. )?[A-Z][A-Za-z]|(?i:staff (?:writer|reporter))|(?:Writer|Correspondent)$"
-    r"|, \d{2,5} words,|; Pg\.|^\([Cc]\) (?:19|20)\d\d|^/s/|^(?:Sources?|SOURCES?|Attention|Attn): "
+    r"|, \d{2,5} words,|; Pg\.|^\([Cc]\) (?:19|20)\d\d|^/s/|^(?:Sources?|SOURCES?|Attention|Attn|By): "
 )
 _SPEAKERS = word_set("I we We you You please Please")
-# A line of a press digest: the paper, the day, and a headline.
-_PRESS_INDEX = re.compile(
-    r"(?:\(?[A-Z][^\s:]{0,30} ){0,6}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}\.?,? \d\d?/\d\d? ?: [\"“A-Z\[]"
-    r"(?!.*[a-z]\.$)"
-)
+_CITATION_SIGNALS = ("See ", "See, ", "Cf. ", "But see ", "Accord ")
 _LAW_REPORT = re.compile(r"\d [A-Z][A-Za-z. ]{0,12}\. ?(?:\d(?:d|th) )?\d{1,4}[, ].{0,40}\b(?:19|20)\d\d\)")
 _LABELLED = re.compile(r"(?:(?i:photo(?:graph)?s?|caption|graphic|byline|dateline)|SECTION): ")
 _CREDIT_ENDINGS = tuple(f" contributed to this {piece}." for piece in ("report", "story", "article"))
@@ -60,8 +56,11 @@ _ADVERT = re.compile(
     re.VERBOSE,
 )
 _SIGNS_OF_ADVERT = ("lick ", "CLICK", "free ", "FREE", "subscribe", "isit ", "trademark")
-# A table's leader dots, the brackets down a court's caption, a form's boxes and hints, or a ledger's item number.
-_LAYOUT = re.compile(r"[.?]{8} ?\$?\d|\) \)|\[_\]|\((?:print|type)(?:e?d)? or |^\W?(?:\w{2,7}\.? ?)?# ?\d{3,12};")
+# Leader dots, the brackets down a court's caption, a form's boxes and hints, or a row of a ledger or a timetable.
+_LAYOUT = re.compile(
+    r"[.?]{8} ?\$?\d|\) \)|\[_\]|\((?:print|type)(?:e?d)? or |^\W?(?:\w{2,7}\.? ?)?# ?\d{3,12};"
+    r"|\d,\d{3} \$?[\d,]{1,15},\d{3}$|^\d\d?[:.]\d\d [ap]\w\w?\W{1,2}[A-Z]{5}"
+)
 _LABEL_SIGNS = re.compile(r",[^,]*,|[()|/#%\[\]]|\d{3}|\dx\d")
 # A stop that ends a sentence, not one that ends an abbreviation.
 _CLOSED = re.compile(r"""(?:[?!:]|(?<!\.\w)(?<!Inc|Ltd|ltd)(?<!Corp)\.)["'”’)]{0,2}$|["”]$""")
@@ -120,7 +119,7 @@ def _plain_words(tokens: Sequence[str]) -> int:
 def _credit_reason(text: str, tokens: Sequence[str]) -> str:
     """Why words that name a source or an author are no statement, even with a headline's verb among them."""
     plain = _plain_words(tokens)
-    if _PRESS_INDEX.match(text) or (plain < 0.1 * len(tokens) and _LAW_REPORT.search(text)):
+    if (plain < 0.1 * len(tokens) or text.startswith(_CITATION_SIGNALS)) and _LAW_REPORT.search(text):
         return "citation"
     if not _BYLINE.search(text) or text.isupper() or not _SPEAKERS.isdisjoint(tokens):
         return ""
@@ -146,7 +145,7 @@ def _fragment_reason(text: str, tokens: Sequence[str]) -> str:
     figures = sum(token[-1].isdigit() or token[0].isdigit() for token in tokens)
     plain = _plain_words(words)
     if is_closed:
-        if plain < 2 and linking < 4 and (" v. " in text or "et al" in text or "ESQ" in text):
+        if plain < 2 and linking < 4 and (any(map(text.__contains__, (" v. ", "et al", "ESQ", "IN RE", "In re ")))):
             return "citation"
         if not plain and text.count(",") > 1 and linking < 2 and not text.isupper() and not text.startswith("Thank"):
             return "caption"

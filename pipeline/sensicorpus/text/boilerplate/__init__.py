@@ -19,6 +19,7 @@ _RULES = (
     noise.claim_separators,
     noise.claim_tables,
     noise.claim_list_marks,
+    labels.claim_credits,
     labels.claim_labels,
     stamps.claim_redactions,
     noise.claim_links,

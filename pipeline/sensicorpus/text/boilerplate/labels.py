@@ -13,9 +13,25 @@ _TITLE = re.compile(rf"(?=.{{0,200}}?[a-z])(?:(?:[^\w\s]{{0,3}}+(?:[A-Z\d]\S*+)?
 # As a sentence does, and not in an abbreviation.
 _ENDS_LIKE_PROSE = re.compile(r"""(?:[?!:…]|(?<!\.\w)(?<!Inc|Ltd)(?<!Corp)(?<!Co)\.)["'”’)]*$""")
 _VERB_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed")}
+# The paper and the day, which a press digest puts before each headline.
+_SOURCE = re.compile(
+    r"(?:\(?[A-Z][^\s:]{0,30} ){1,6}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}\.?,? \d\d?/\d\d? ?:(?=\s++[\"“A-Z\[])"
+)
+_NAMES = r"(?:[A-Z][\w.'-]{0,25}+,? (?:and )?){1,8}"
+_BYLINE = re.compile(rf"\?*+(?:B[Yy] {_NAMES}[A-Z][\w'-]{{1,25}}|{_NAMES}(?i:staff writers?))$")
 # Shorter lines include greetings and a writer's name, and the filter has a limit for those.
 _FEWEST_WORDS = 5
 _LINES_AROUND = 4
+
+
+def claim_credits(lines: Lines) -> None:
+    """Who wrote or printed a headline, which would otherwise fuse with it."""
+    for index in set(lines.matching(_SOURCE)) - lines.subjects:
+        lines.claim(index, "label", 0, lines.free[index].index(":") + 1)
+    for index in lines.matching(_BYLINE):
+        runs_on = any(line[:1].islower() for line in lines.free[index + 1 : index + 2])
+        if not runs_on and not _is_statement(lines.free[index]):
+            lines.claim(index, "label")
 
 
 def claim_labels(lines: Lines) -> None:

@@ -34,7 +34,7 @@ _FEW_WORDS = r"(?:\S{1,20} ){0,5}"
 _CLAUSES = _named(
     {
         "addressee": rf"intended {_FEW_WORDS}(?:only|solely|exclusively) (?:for|by)|individual or entity"
-        r"|for the (?:sole|exclusive) use of|intended for the (?:use|addressee|named|personal)",
+        r"|for the (?:sole|exclusive) use of|intended for the (?:use|addressee|named|personal|designated)",
         "stranger": r"not (?:the|an?) (?:(?:intended|named|designated) recipient|addressee)|other than the intended",
         "error": rf"receiv\w{{1,3}} (?:this|it) {_FEW_WORDS}(?:in error|by mistake)",
         "notify": r"(?:notify|contact|inform|advise) the (?:sender|system|author)|notify us imm|hereby notified",
@@ -43,7 +43,8 @@ _CLAUSES = _named(
         "acts": r"(?:dissemination|distribution|disclosure|copying),? (?:or )?(?:distribution|copying|disclosure|use)",
         "contents": rf"(?:may (?:contain|be)|contains?|is|are) {_FEW_WORDS}(?:confidential|privileged|proprietary)"
         r" ?(?:and|or|,|information|material)",
-        "scope": rf"this (?:\w{{1,10}} )?{_MESSAGE}\W{{1,2}}(?:and|including|with|together with) (?:any|all|its|the)"
+        "scope": rf"(?:this|the foregoing) (?:[\w-]{{1,10}} )?{_MESSAGE}\W{{1,2}}"
+        r"(?:and|including|with|together with) (?:any|all|its|the)"
         rf"|information (?:contained )?in this (?:\w{{1,10}} )?{_MESSAGE}|is the property of|confidentiality not[ie]",
         "offer": r"not (?:intended to be |be construed as |constitute )?an offer|binding and enforceable"
         r"|for informational? purposes|solicitation",
@@ -62,6 +63,7 @@ _ABOUT_ITSELF = re.compile(rf"th(?:is|e) (?:\w{{1,12}} )?{_MESSAGE}|recipient|se
 _NOTICE = _named(
     {
         "licence_notice": r"edrm enron email data set|licensed under a creative commons"
+        r"|without (?:\w{1,9} ){0,3}permission (?:of|from) the publisher"
         r"|all rights reserved(?! [a-z])|(?<![a-z] )all rights reserved"
         r"|(?:(?<!the )copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
         "disclaimer": rf"(?:accept|assume)s? no (?:liability|responsibility).{{0,200}}? this {_HANDOUT}"
@@ -82,7 +84,7 @@ _SIGNS_OF_DISCLAIMER = word_set(
 ) | {"purposes"}
 _SIGNS_OF_NOTICE = word_set("""
     edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail printing virus
-    liability responsibility presentation purposes
+    liability responsibility presentation purposes publisher
 """) | {"received this", "receiving this", "sent from my", "sent via my"}
 _SENTENCE_END = re.compile(r"""[.?!]["')]?$|^[-*=_~+#]{5}""")
 _STOP = re.compile(r"""[a-z]{2}(?<!Corp)(?<!Inc)[.?!]["')]? """)

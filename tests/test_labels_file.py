@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -46,6 +48,13 @@ def test_a_workbook_reads_alike_whichever_sheet_has_the_labels(tmp_path):
         sheet.append(row)
     workbook.save(tmp_path / "book.xlsx")
     assert read(tmp_path, (tmp_path / "book.xlsx").read_bytes()) == EXPECTED
+
+
+def test_a_damaged_workbook_is_named(tmp_path):
+    with zipfile.ZipFile(tmp_path / "labels.xlsx", "w") as archive:
+        archive.writestr("[Content_Types].xml", '<Types><Override Wrong="1"/></Types>')
+    with pytest.raises(SensicorpusError, match="labels.xlsx is damaged"):
+        read_labels(tmp_path / "labels.xlsx")
 
 
 def test_in_a_long_file_a_listed_document_is_negative_for_what_it_lacks(tmp_path):

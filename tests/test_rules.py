@@ -46,6 +46,18 @@ def test_workers_batches_and_cache_do_not_change_the_bytes(sample, tmp_path, mon
     assert (hashes(sample.release), hashes(sample.processed, "*.parquet")) == before
 
 
+def test_extraction_and_parsing_on_a_cluster_give_the_same_bytes(sample, tmp_path, monkeypatch):
+    from distributed import LocalCluster
+
+    before = hashes(sample.processed, "*.parquet")
+    monkeypatch.setenv("SENSICORPUS_CACHE", str(tmp_path / "empty cache"))
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        set_params(sample.root, scheduler=cluster.scheduler_address)
+        build(sample.root, "sample", "extract", "parse")
+        assert len(cluster.scheduler.task_prefixes) >= 2
+    assert hashes(sample.processed, "*.parquet") == before
+
+
 def test_private_details_are_masked_everywhere_and_ids_do_not_depend_on_it(sample):
     everything = "".join(path.read_text() for path in sample.release.glob("*/*/*.ptb")) + "".join(
         released(sample)["text"]

@@ -1,5 +1,6 @@
 """The `sensicorpus` command. Exit status: 0 done, 1 something was found (`scan`), 2 an error."""
 
+import gc
 import os
 import sys
 import traceback
@@ -58,3 +59,7 @@ class _Main(click.Group):
 @click.version_option(__version__)
 def main() -> None:
     """Build, audit, publish and use sentence-level corpora of sensitive information."""
+
+
+# Imports and batches make millions of objects and few cycles. A stage's workers import this module too.
+gc.set_threshold(200_000)

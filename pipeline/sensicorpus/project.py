@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from sensicorpus.errors import SensicorpusError, listing
 from sensicorpus.files import write_json
-from sensicorpus.params import Params, read_params
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+    from sensicorpus.params import Params
     from sensicorpus.tables import Table, Writer
 
 PARAMS = "params.yaml"
@@ -38,6 +38,8 @@ class Corpus:
 
     @classmethod
     def open(cls, name: str, root: Path | None = None) -> Corpus:
+        from sensicorpus.params import read_params  # a stage's workers import this module, and need no params
+
         root = root or find_root()
         corpora = read_params(root / PARAMS)
         if name not in corpora:

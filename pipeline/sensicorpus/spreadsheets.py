@@ -69,8 +69,8 @@ def read_sheet(path: Path, required: Collection[str] = ()) -> Sheet:
         if candidates:
             _, number, header, rest = min(candidates, key=lambda candidate: candidate[:2])
             return _sheet(path, header, number, rest)
-    except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError) as error:
-        raise SensicorpusError(f"{path.name} cannot be read as CSV, TSV or xlsx: {error}") from error
+    except csv.Error as error:
+        raise SensicorpusError(f"{path.name} cannot be read as CSV or TSV: {error}") from error
     wanted = f" with {listing(repr(name) for name in required)} and" if required else " with"
     raise SensicorpusError(f"{path.name} has no header row{wanted} at least two columns. Is it CSV, TSV or xlsx?")
 
@@ -108,9 +108,15 @@ def _delimited(path: Path) -> Iterator[Iterator[Line]]:
 def _worksheets(path: Path) -> Iterator[Iterator[Line]]:
     from openpyxl import load_workbook
 
-    for worksheet in load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True).worksheets:
-        rows = worksheet.iter_rows(values_only=True)
-        yield ((number, [_cell_text(value) for value in row]) for number, row in enumerate(rows, 1))
+    content = io.BytesIO(path.read_bytes())
+    try:
+        worksheets = load_workbook(content, read_only=True, data_only=True).worksheets
+        tables = [[list(map(_cell_text, row)) for row in sheet.iter_rows(values_only=True)] for sheet in worksheets]
+    except Exception as error:  # a damaged workbook raises almost any class
+        raise SensicorpusError(
+            f"{path.name} is damaged, or is not an xlsx file. Save it again as xlsx or CSV."
+        ) from error
+    return (enumerate(rows, 1) for rows in tables)
 
 
 def _cell_text(value: object) -> str:

@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
-from sensicorpus.params import Filter
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
@@ -20,7 +19,7 @@ def run(corpus: Corpus) -> str:
     params = corpus.params.filter
     batches, copies = tee(corpus.batches(tables.SEGMENTS))
     to_judge = (batch.select(["text", "tokens"]) for batch in copies)
-    verdicts = map_batches(partial(_judge, params), to_judge, corpus.params.workers)
+    verdicts = map_batches(partial(_judge, params.min_words, params.max_words), to_judge, corpus.params.workers)
     seen: set[str] = set()
     counts: Counter[str] = Counter()
     with (
@@ -43,13 +42,13 @@ def run(corpus: Corpus) -> str:
     return f"{kept.rows:,} sentences kept; dropped {tally(counts)}"
 
 
-def _judge(params: Filter, batch: pa.Table) -> list[str]:
+def _judge(min_words: int, max_words: int, batch: pa.Table) -> list[str]:
     """Why each sentence is dropped, or "" to keep it."""
     reasons = []
     for text, tokens in zip(batch["text"].to_pylist(), batch["tokens"].to_pylist(), strict=True):
         words = word_count(tokens)
-        if params.min_words <= words <= params.max_words:
+        if min_words <= words <= max_words:
             reasons.append(junk_reason(text, tokens))
         else:
-            reasons.append("too_short" if words < params.min_words else "too_long")
+            reasons.append("too_short" if words < min_words else "too_long")
     return reasons

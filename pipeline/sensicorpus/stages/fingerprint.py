@@ -3,8 +3,8 @@
 DVC follows neither imports nor a corpus's merged params, so each stage depends on this file instead.
 """
 
-import ast
 import hashlib
+import re
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -19,7 +19,10 @@ from sensicorpus.project import Corpus
 from sensicorpus.stages import STAGES
 
 PACKAGE = Path(__file__).parents[1]
+# Every stage pays for this search when it starts, and parsing the modules takes far longer.
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|[^#\n]+)", re.MULTILINE)
 _DISTRIBUTIONS = {"pdfminer": "pdfminer.six", "docx": "python-docx", "sklearn": "scikit-learn", "PIL": "pillow"}
+_DISTRIBUTIONS |= {"bs4": "beautifulsoup4", "oxmsg": "python-oxmsg"}
 _OTHER_PARAMS = {
     "download": {"source", "documents", "topics", "keep_unjudged"},
     "silver": {"source", "seed", "types"},
@@ -119,19 +122,13 @@ def _code(stage: str) -> dict[str, Any]:
 @cache
 def _imports(module: Path) -> tuple[list[Path], set[str]]:
     own, others = [], set()
-    statements: list[Any] = ast.parse(module.read_bytes()).body
-    for node in statements:  # the list grows, to reach imports within functions without visiting every expression
-        for block in ("body", "orelse", "handlers", "finalbody"):
-            statements += getattr(node, block, [])
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            for alias in node.names:
-                top, *parts = (f"{node.module}.{alias.name}" if isinstance(node, ast.ImportFrom) else alias.name).split(
-                    "."
-                )
-                if top == PACKAGE.name:
-                    own.append(_module_file(parts))
-                elif top not in sys.stdlib_module_names:
-                    others.add(top)
+    for parent, names in _IMPORT.findall(module.read_text("utf-8")):
+        for name in re.findall(r"([\w.]+)(?: as \w+)?", names):
+            top, *parts = f"{parent}.{name}".strip(".").split(".")
+            if top == PACKAGE.name:
+                own.append(_module_file(parts))
+            elif top not in sys.stdlib_module_names:
+                others.add(top)
     return own, others
 
 

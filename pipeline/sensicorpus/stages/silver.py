@@ -28,19 +28,21 @@ def run(corpus: Corpus) -> str:
     occurrences["group_id"] = occurrences["doc_id"].map(groups)
 
     results = label_sentences(sentences, occurrences, labels, params.silver, params.seed)
-    lines = []
+    released: dict[str, str] = {}
     with corpus.writer(tables.SILVER) as silver, corpus.writer(tables.EXCLUDED) as excluded:
         for type, rows in bar(results, label="silver", unit="types", total=labels["type"].nunique()):
             kept = rows[rows["reason"] == ""].assign(type=type)
             silver.add_frame(kept)
             excluded.add_frame(rows[rows["reason"] != ""].astype({"reason": str}).assign(type=type))
-            lines.append(f"{type} {kept['label'].sum():,} of {len(kept):,}")
+            released |= {type: f"{type} {kept['label'].sum():,} of {len(kept):,}"} if len(kept) else {}
         if not silver.rows:
             raise SensicorpusError(f"'{corpus.name}' is empty: each sentence is unjudged or has conflicting labels.")
+    if empty := [type for type in facts["types"] if type not in released]:
+        warn(f"The release will lack {listing(empty)}: each sentence is unjudged for it or has conflicting labels.")
     corpus.write_frame(tables.LABELS, labels)
     corpus.write_frame(tables.GROUPS, pd.DataFrame({"doc_id": groups.index, "group_id": groups.to_numpy()}))
     corpus.write_facts("silver", facts)
-    return f"sensitive sentences: {', '.join(lines)}"
+    return f"sensitive sentences: {', '.join(released.values())}"
 
 
 def _document_labels(corpus: Corpus, documents: pd.DataFrame, path: Path | None) -> tuple[pd.DataFrame, dict]:

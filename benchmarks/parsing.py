@@ -6,6 +6,7 @@ CHECKPOINT is a benepar folder, such as the one that parsing_standin.py trains. 
 """
 
 import multiprocessing
+import os
 import random
 import re
 import time
@@ -13,7 +14,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -33,8 +34,19 @@ def sample(files: Iterable[Path], shortest: int, longest: int, count: int) -> Se
     return random.Random(1).sample(fitting, min(count, len(fitting)))
 
 
-def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[dict[str, tuple[float, list[str]]], int]:
-    """Sentences a second and trees for each set, and the process's peak memory in MB."""
+class Timing(NamedTuple):
+    rate: float  # sentences a second
+    other_load: float  # cores that other processes kept busy, which slows torch's threads most
+    trees: list[str]
+
+
+def machine_seconds() -> float:
+    user, nice, system = Path("/proc/stat").read_text().split()[1:4]
+    return (int(user) + int(nice) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[dict[str, Timing], int]:
+    """A timing for each set, and the process's peak memory in MB."""
     parser: Any
     if model == BASELINE:
         from sensicorpus.parsing.checkpoints.reference import Reference
@@ -47,9 +59,10 @@ def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[d
     parser.parse([["Warm", "up", "first", "."] * length for length in (1, 5, 10, 20)])
     results = {}
     for name, sentences in sets.items():
-        started = time.perf_counter()
+        started, others = time.perf_counter(), machine_seconds() - time.process_time()
         trees = parser.parse(sentences)
-        results[name] = len(sentences) / (time.perf_counter() - started), trees
+        seconds, others = time.perf_counter() - started, machine_seconds() - time.process_time() - others
+        results[name] = Timing(len(sentences) / seconds, others / seconds, trees)
     peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
     return results, int(peak.split()[1]) // 1024
 
@@ -80,11 +93,11 @@ def report_speed(data: Path, checkpoint: Path, count: int) -> None:
         if model == BASELINE:
             baseline = results
         click.echo(f"{title}: peak {peak:,} MB")
-        for name, (rate, trees) in results.items():
-            line = f"  {name:<6}{rate:7.1f} sentences/s {rate / baseline[name][0]:6.1f} times"
+        for name, (rate, other_load, trees) in results.items():
+            line = f"  {name:<6}{rate:7.1f} sentences/s {rate / baseline[name].rate:6.1f} times"
             if title == converted:
-                line += f"  agreement {bracket_f1(read_bracketings(' '.join(baseline[name][1])), trees):.2f}"
-            click.echo(line)
+                line += f"  agreement {bracket_f1(read_bracketings(' '.join(baseline[name].trees)), trees):.2f}"
+            click.echo(line + (f"  DISTURBED: other load {other_load:.1f}" if other_load > 0.1 else ""))
 
 
 def report_accuracy(data: Path) -> None:

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from sensicorpus.commands.parser import train_parser
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser
-from sensicorpus.parsing.brackets import read_bracketings
+from sensicorpus.parsing.brackets import Bracketing, read_bracketings
 from sensicorpus.parsing.training.treebank import normalise, read_treebank
 
 pytest.importorskip("torch")
@@ -41,7 +41,9 @@ def test_the_recipe_learns_its_trees_and_overwrites_nothing_else(tmp_path):
     (tmp_path / "trees.mrg").write_text("\n".join(TREES))
     refused = CliRunner().invoke(train_parser, [str(tmp_path), "--output", str(tmp_path)])
     assert "something other than a parser" in str(refused.exception)
-    result = CliRunner().invoke(train_parser, [str(tmp_path), "--output", str(tmp_path / "model"), "--passes", "16"])
+    (tmp_path / "text.txt").write_text("The bank signed .\n\nWe met .\n")
+    options = ["--output", tmp_path / "model", "--text", tmp_path / "text.txt", "--passes", 16]
+    result = CliRunner().invoke(train_parser, list(map(str, [tmp_path, *options])))
     assert result.exit_code == 0, result.exception
     assert Parser.load(tmp_path / "model").parse(tree.words for tree in read_treebank(tmp_path)) == TREES
 
@@ -67,3 +69,15 @@ def test_the_graph_computes_what_the_pruned_network_does(tmp_path):
     scores, tag_scores = (tensor.detach() for tensor in network([trainer.subwords(words)]))
     assert np.allclose(best, scores.amax(1), atol=1e-3) and np.allclose(total, scores.logsumexp(1), atol=1e-3)
     assert tags.tolist() == tag_scores.argmax(1).tolist()
+
+
+def test_extra_trees_are_fresh_in_each_pass_and_text_comes_late():
+    from sensicorpus.parsing.training.recipe import plan_passes
+
+    trees, extra, text = ([Bracketing([f"{kind}{at}"], [], []) for at in range(30)] for kind in "abc")
+    plan = plan_passes(trees[:10], extra, text, 5, lambda words: {"ids": words}, seed=0)
+    assert ["".join(tree.words[0][0] for tree in trees) for trees in plan] == [
+        *["a" * 10 + "b" * 4] * 3,
+        *["a" * 10 + "b" * 4 + "c" * 8] * 2,
+    ]
+    assert len({tree.words[0] for trees in plan for tree in trees[10:14]}) == 20

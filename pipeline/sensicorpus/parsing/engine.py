@@ -22,7 +22,7 @@ from sensicorpus.workers import core_count
 
 MAX_DEPTH = 450  # NLTK reads no tree deeper than 500
 # Expected F1 is highest if a bracket is kept whenever its probability exceeds about half of that F1.
-KEEP_ABOVE = 0.42
+KEEP_ABOVE = 0.45
 
 
 class Parser:

@@ -16,6 +16,8 @@ from sensicorpus.parsing.subwords import MAX_SUBWORDS
 from sensicorpus.progress import bar
 
 MIN_AGREEMENT = 99.0
+# With a margin: rounding changes more brackets in real mail than in the sentences that are checked here.
+MIN_ROUNDED_AGREEMENT = 99.3
 # The share of the linear layers that is in int8, fastest first. Early layers bear rounding best.
 PRECISIONS = {"int8": 1.0, "int8-half": 0.5, "int8-third": 0.33, "float32": 0.0}
 CHECKED_SENTENCES = 300
@@ -49,7 +51,7 @@ def convert(checkpoint: Path, folder: Path) -> None:
         graph.save(folder / GRAPH, benepar_graph(graph, weights, config), weights_apart=True)
         write_json(folder / DESCRIPTION, description)
         agreement[precision] = bracket_f1(wanted, Parser(folder).parse(sentences))
-        if agreement[precision] >= MIN_AGREEMENT:
+        if agreement[precision] >= (MIN_ROUNDED_AGREEMENT if share else MIN_AGREEMENT):
             write_json(folder / DESCRIPTION, {"precision": precision, "agreement": agreement} | description)
             return
     raise SensicorpusError(

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from sensicorpus.parsing.brackets import Bracketing, keep_words
+from sensicorpus.parsing.brackets import Bracketing, keep_words, read_bracketings
+from sensicorpus.parsing.engine import Parser
 from sensicorpus.parsing.hub import minilm_tokenizer
 from sensicorpus.parsing.subwords import CompactSubwords, Inputs
 from sensicorpus.parsing.training.loss import TreeLoss
@@ -21,8 +22,9 @@ MAX_WORDS = 100
 BATCH_WORDS = 400
 ENCODER_RATE, HEAD_RATE, DISTANCE_RATE = 2.5e-4, 1.5e-3, 1e-2
 WARM_UP = 0.04
-MASKED_SHARE = 0.04
-PRUNE_AT = (0.24, 0.28, 0.32, 0.36, 0.40, 0.44, 0.48, 0.52)  # shares of the run
+# The share of subwords that is masked. From its own trees the network learns only what it takes to undo the masks.
+MASKED_IN_TREEBANKS, MASKED_IN_TEXT = 0.05, 0.15
+PRUNE_AT = (0.18, 0.21, 0.24, 0.27, 0.30, 0.33, 0.36, 0.39)  # shares of the run
 OBSERVED_STEPS = 200
 
 
@@ -34,6 +36,7 @@ class Trainer:
         self.subwords, self.mask = CompactSubwords(tokenizer), tokenizer.token_to_id("[MASK]")
         self.loss = TreeLoss(trees)
         self.network = CompactNetwork(len(self.loss.labels), len(self.loss.tags), embeddings)
+        self.teacher: Parser | None = None  # parses the sentences that come with no spans
         self.average = {name: weight.clone() for name, weight in self.network.state_dict().items()}
 
     def fit(self, passes: Sequence[Sequence[Bracketing]]) -> Iterator[int]:
@@ -51,7 +54,7 @@ class Trainer:
             for number, batches_of_pass in enumerate(batches, 1):
                 for batch in batches_of_pass:
                     step = schedule.last_epoch
-                    self._loss([self._roughened(tree) for tree in batch]).backward()
+                    self._loss(batch).backward()
                     torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
                     if any(0 <= cut - step < OBSERVED_STEPS for cut in cuts):
                         pruner.observe()
@@ -92,10 +95,16 @@ class Trainer:
             tree = keep_words(tree, [True] * (len(tree.words) - 1) + [False])
         return tree
 
-    def _masked(self, inputs: Inputs) -> Inputs:
-        hidden = [self.random.random() < MASKED_SHARE for _ in inputs["ids"][2:]]
+    def _masked(self, inputs: Inputs, share: float) -> Inputs:
+        hidden = [self.random.random() < share for _ in inputs["ids"][2:]]
         return inputs | {"ids": np.where([False, *hidden, False], self.mask, inputs["ids"])}
 
-    def _loss(self, trees: Sequence[Bracketing]) -> Tensor:
-        scores = self.network([self._masked(self.subwords(tree.words)) for tree in trees])
-        return self.loss(trees, *scores) / BATCH_WORDS
+    def _loss(self, batch: Sequence[Bracketing]) -> Tensor:
+        trees = [self._roughened(tree if tree.spans else self._taught(tree.words)) for tree in batch]
+        shares = [MASKED_IN_TREEBANKS if tree.spans else MASKED_IN_TEXT for tree in batch]
+        inputs = [self._masked(self.subwords(tree.words), share) for tree, share in zip(trees, shares, strict=True)]
+        return self.loss(trees, *self.network(inputs)) / BATCH_WORDS
+
+    def _taught(self, words: list[str]) -> Bracketing:
+        assert self.teacher, "plain text needs a teacher"
+        return next(read_bracketings(self.teacher.parse_one(words).tree))

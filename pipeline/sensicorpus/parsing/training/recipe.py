@@ -1,7 +1,8 @@
 """From folders of Penn trees to a model folder that the engine runs."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 from sensicorpus.errors import SensicorpusError
@@ -20,7 +21,14 @@ HELD_OUT_ONE_IN = 40
 
 
 def train(
-    treebanks: Sequence[Path], extra: Sequence[Path], output: Path, passes: int, seed: int, embeddings: Path | None
+    treebanks: Sequence[Path],
+    output: Path,
+    *,
+    extra: Sequence[Path] = (),
+    text: Path | None = None,
+    passes: int,
+    seed: int = 0,
+    embeddings: Path | None = None,
 ) -> float | None:
     """Write the model, and return its F1 on held-out trees if there were enough to hold some out."""
     if output.exists() and not (output.is_dir() and {path.name for path in output.iterdir()} <= {GRAPH, DESCRIPTION}):
@@ -31,25 +39,41 @@ def train(
     random.Random(seed).shuffle(trees)
     held_out, trees = trees[: len(trees) // HELD_OUT_ONE_IN], trees[len(trees) // HELD_OUT_ONE_IN :]
     trainer = Trainer(trees + extra_trees, embeddings, seed)
-    for _ in trainer.fit(plan_passes(trees, extra_trees, passes, trainer.subwords, seed)):
+    plan = plan_passes(trees, extra_trees, read_text(text) if text else [], passes, trainer.subwords, seed)
+    for _ in trainer.fit(plan):
         weights = {name: weight.numpy() for name, weight in trainer.average.items()}
         write_model(output, weights, trainer.loss.labels, trainer.loss.tags)  # a run that is cut short leaves a model
-    parser = Parser(output, embeddings)
+        trainer.teacher = parser = Parser(output, embeddings)
     return bracket_f1(held_out, parser.parse(tree.words for tree in held_out)) if held_out else None
 
 
 def plan_passes(
-    trees: Sequence[Bracketing], extra: Sequence[Bracketing], passes: int, subwords: CompactSubwords, seed: int
+    trees: list[Bracketing],
+    extra: list[Bracketing],
+    text: list[Bracketing],
+    passes: int,
+    subwords: CompactSubwords,
+    seed: int,
 ) -> list[list[Bracketing]]:
-    """Each pass has all of `trees` and a fresh share of `extra`, whose most jargon-laden third is left out."""
-    plainest = sorted(extra, key=lambda tree: len(subwords(tree.words)["ids"]) / len(tree.words))
-    pool = plainest[: len(extra) - len(extra) // 3]
-    random.Random(seed).shuffle(pool)
-    share = min(len(pool), len(trees) * 2 // 5)
-    return [
-        [*trees, *(pool[at % len(pool)] for at in range(number * share, (number + 1) * share))]
-        for number in range(passes)
-    ]
+    """Each pass has all of `trees` and a fresh share of `extra`. The last few have one of `text` as well."""
+
+    def endless(pool: list[Bracketing]) -> Iterator[Bracketing]:
+        """Leaves out the third that is fullest of jargon, figures and addresses."""
+        plainest = sorted(pool, key=lambda tree: len(subwords(tree.words)["ids"]) / len(tree.words))
+        plainest = plainest[: len(pool) - len(pool) // 3]
+        return cycle(random.Random(seed).sample(plainest, len(plainest)))
+
+    extra_trees, sentences = endless(extra), endless(text)
+    plan = [[*trees, *islice(extra_trees, min(len(extra), len(trees) * 2 // 5))] for _ in range(passes)]
+    for late in plan[passes - passes * 2 // 5 :]:
+        late += islice(sentences, min(len(text), len(trees) * 4 // 5))
+    return plan
+
+
+def read_text(path: Path) -> list[Bracketing]:
+    """The distinct sentences of a file that has one a line, with spaces between tokens."""
+    lines = dict.fromkeys(path.read_text(encoding="utf-8", errors="replace").splitlines())
+    return [Bracketing(words, [], []) for words in map(str.split, lines) if 0 < len(words) <= MAX_WORDS // 2]
 
 
 def write_model(folder: Path, weights: Weights, labels: list[str], tags: list[str]) -> None:

@@ -81,6 +81,13 @@ def test_uneven_groups_are_shared_out_80_10_10_for_a_rare_label_too():
     assert np.abs(held / held.sum(axis=0) - SHARES[:, None]).max() < 0.01
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_no_long_document_makes_up_a_test_set_where_shorter_ones_can(seed):
+    counts = np.array([[100]] * 6 + [[5]] * 80, float)
+    splits = assign_groups(list(map(str, range(86))), counts, np.zeros((3, 1)), SHARES, seed)
+    assert not splits[:6].any() and np.bincount(splits, counts[:, 0]).tolist() == [800, 100, 100]
+
+
 def test_pinned_documents_and_their_sentences_stay_when_documents_and_labels_change(project):
     documents, labels = plain_documents(20)
     add_folder(project, documents, labels)

@@ -9,6 +9,7 @@ import click
 from sensicorpus import reader
 from sensicorpus.commands import corpus_argument, echo_table, open_corpus, require_build
 from sensicorpus.errors import SensicorpusError
+from sensicorpus.release.manifest import MANIFEST, SPLITS
 
 
 @click.command("list")
@@ -21,8 +22,14 @@ def list_(corpus: str | None) -> None:
     names = [corpus] if corpus else reader.corpora()
     if not names:
         raise SensicorpusError("No corpus is built here. Run `dvc repro`, or name a release folder or a doi:.")
-    sets = [{"corpus": name} | entry for name in names for entry in reader.open_release(name).manifest["sets"]]
-    echo_table([list(sets[0]), *(list(entry.values()) for entry in sets)])
+    for name in names:
+        release = reader.open_release(name)
+        rows: dict[tuple[str, str], dict[str, str]] = {}
+        for entry in release.manifest["sets"]:
+            cells = rows.setdefault((entry["type"], entry["labels"]), dict.fromkeys(SPLITS, "n/a"))
+            cells[entry["split"]] = f"{entry['sensitive']:,} / {entry['rows']:,}"
+        echo_table([[name, "sensitive / all", *SPLITS], *([*key, *cells.values()] for key, cells in rows.items())])
+        click.echo(f"{release.how_to_load(name)}\n")
 
 
 @click.command()
@@ -35,7 +42,6 @@ def audit(path: str, as_json: bool) -> None:
     """
     require_build()
     from sensicorpus.release import audit as auditing
-    from sensicorpus.release.manifest import MANIFEST, SPLITS
 
     is_release = any(Path(path, inner, MANIFEST).is_file() for inner in ("", "release")) or path in reader.corpora()
     if Path(path).exists() and not is_release:

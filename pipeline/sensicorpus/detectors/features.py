@@ -1,7 +1,7 @@
 """What our own detectors see of a text: its word pieces and pairs of them, and its sentences' MiniLM vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
@@ -10,9 +10,9 @@ from scipy import sparse
 
 from sensicorpus.detectors.encoder import Encoder
 
-MOST_SENTENCES = 100
-_PIECES = 1 << 15  # above the size of MiniLM's vocabulary
-_COLUMNS = _PIECES * _PIECES + _PIECES
+MOST_SENTENCES, OPENING_SENTENCES = 100, 6
+_PIECES = 30_522  # MiniLM's vocabulary
+_COLUMNS = _PIECES + _PIECES * _PIECES
 
 
 @dataclass(frozen=True)
@@ -21,34 +21,45 @@ class Features:
 
     counts: sparse.csr_array
     vectors: np.ndarray
+    opening_from: int = _COLUMNS  # the columns from here on count a document's opening once more
 
     def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(self.counts[rows], self.vectors[rows])
+        return replace(self, counts=self.counts[rows], vectors=self.vectors[rows])
 
     def pooled(self, groups: np.ndarray, included: np.ndarray) -> Self:
         """A row for each group: the sum of those of its rows that are included."""
         members = sparse.csr_array((included.astype(np.float32), (groups, np.arange(len(groups)))))
-        return type(self)(members @ self.counts, members @ self.vectors)
+        return replace(self, counts=members @ self.counts, vectors=members @ self.vectors)
 
     def shared_columns(self) -> np.ndarray:
-        """The columns that more than one row uses or, in a tiny set, any row."""
         columns, rows = np.unique(self.counts.indices, return_counts=True)
-        return columns[rows >= (2 if len(self.vectors) > 100 else 1)]
+        return columns[rows >= self.fewest_uses]
+
+    @property
+    def fewest_uses(self) -> int:
+        """A column counts once two rows use it or, in a tiny set, one."""
+        return 2 if len(self.vectors) > 100 else 1
 
     def within(self, columns: np.ndarray) -> Self:
         places = np.searchsorted(columns, self.counts.indices)
         known = np.append(columns, -1)[places] == self.counts.indices
         starts = np.append(0, np.cumsum(known))[self.counts.indptr]
         counts = sparse.csr_array((self.counts.data[known], places[known], starts), (len(self.vectors), len(columns)))
-        return type(self)(counts, self.vectors)
+        return replace(self, counts=counts, opening_from=int(np.searchsorted(columns, self.opening_from)))
 
-    def scaled(self, scales: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
-        """Log counts times `scales`, and the vectors, each with rows of length one."""
-        words = self.counts.copy()
-        words.data = (1 + np.log(words.data)) * scales[words.indices]
-        words.eliminate_zeros()
-        words.data /= np.repeat(np.sqrt(words.power(2).sum(axis=1)), np.diff(words.indptr))
-        return words, self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(1e-9)
+    def words(self, scales: np.ndarray, lengths: np.ndarray) -> sparse.csr_array:
+        """Side by side, for each row of `scales`: the log counts times those scales, in rows of the given length."""
+        views = []
+        for view_scales, length in zip(scales, lengths, strict=True):
+            view = self.counts.copy()
+            view.data = (1 + np.log(view.data)) * view_scales[view.indices]
+            view.eliminate_zeros()
+            view.data *= length / np.repeat(np.sqrt(view.power(2).sum(axis=1)), np.diff(view.indptr))
+            views.append(view)
+        return sparse.hstack(views, "csr")
+
+    def unit_vectors(self) -> np.ndarray:
+        return self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(1e-9)
 
 
 def sentence_features(encoder: Encoder, sentences: Sequence[str], remember: bool) -> Features:
@@ -56,12 +67,13 @@ def sentence_features(encoder: Encoder, sentences: Sequence[str], remember: bool
 
 
 def document_features(encoder: Encoder, texts: Sequence[str], sentences: Sequence[Sequence[str]]) -> Features:
-    """A document's opening says most about it, so its vector is a mean in which later sentences weigh less."""
-    openings = [own[:MOST_SENTENCES] for own in sentences]
-    vectors = encoder.vectors([sentence for opening in openings for sentence in opening], remember=True)
-    by_document = np.split(vectors, np.cumsum([len(opening) for opening in openings])[:-1])
+    """A document's opening says most about it, so it is counted apart too, and later sentences' vectors weigh less."""
+    read = [own[:MOST_SENTENCES] for own in sentences]
+    vectors = encoder.vectors([sentence for own in read for sentence in own], remember=True)
+    by_document = np.split(vectors, np.cumsum([len(own) for own in read])[:-1])
     means = [1 / (3 + np.arange(len(own), dtype=np.float32)) @ own for own in by_document]
-    return Features(_count_pieces(encoder, texts), np.stack(means))
+    openings = [" ".join(own[:OPENING_SENTENCES]) for own in read]
+    return Features(sparse.hstack([_count_pieces(encoder, part) for part in (texts, openings)], "csr"), np.stack(means))
 
 
 def _count_pieces(encoder: Encoder, texts: Sequence[str]) -> sparse.csr_array:

@@ -5,7 +5,7 @@ A silver label belongs to a document, so the default detector reads a sentence t
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,86 +13,21 @@ from sensicorpus.detectors.base import Detector, groups_of, sigmoid
 from sensicorpus.detectors.encoder import encoder
 from sensicorpus.detectors.features import Features, document_features, sentence_features
 from sensicorpus.detectors.folds import held_out
+from sensicorpus.detectors.linear import Linear, Recipe, View, calibration
 from sensicorpus.detectors.metrics import average_precision, best_threshold, confusion
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 FOLDS = 4
-
-
-class Recipe(NamedTuple):
-    penalty: float
-    vector_weight: float
-    by_class: bool  # weigh a word by its naive Bayes log ratio, not by its rarity
-
-
-SENTENCES = [Recipe(10.0, 0.7, by_class=False)]
+SENTENCES = [Recipe(10.0, [View(1)])]
 # The first suits few and noisy positives, the second many clean ones. Cross-validation chooses.
-DOCUMENTS = [Recipe(3.0, 0.7, by_class=False), Recipe(0.5, 0.55, by_class=True)]
+DOCUMENTS = [
+    Recipe(3.0, [View(1)]),
+    Recipe(0.5, [View(1, by_class=True), View(0.4, by_class=True, opening=True), View(0.55, opening=True)]),
+]
 OWN_WEIGHT = 0.35  # of a sentence's logit beside its document's, which already holds its words
 ALONE_DISCOUNT = 1.0  # how far, in logits, a harmless document can pull a telling sentence down
-
-
-class Linear(NamedTuple):
-    scales: np.ndarray
-    words: np.ndarray
-    vectors: np.ndarray
-    bias: np.ndarray
-
-    @classmethod
-    def fit(cls, features: Features, labels: np.ndarray, weights: np.ndarray, recipe: Recipe) -> Linear:
-        """Ridge regression. The sparse and the dense part stay apart, since dense products are far quicker."""
-        from scipy.sparse.linalg import LinearOperator, cg
-
-        scales = _scales(features, labels, recipe.by_class)
-        words, vectors = features.scaled(scales)
-        vectors, weights = recipe.vector_weight * vectors, (weights / weights.mean()).astype(np.float32)
-        width = words.shape[1]
-
-        def forward(parameters: np.ndarray) -> np.ndarray:
-            return words @ parameters[:width] + vectors @ parameters[width:]
-
-        def backward(residuals: np.ndarray) -> np.ndarray:
-            centred = weights * (residuals - weights @ residuals / len(weights))  # the bias is not penalised
-            return np.concatenate([centred @ words, centred @ vectors])
-
-        size = width + vectors.shape[1]
-        normal = LinearOperator((size, size), lambda x: backward(forward(x)) + recipe.penalty * x, dtype=np.float32)
-        solution = cg(normal, backward(labels.astype(np.float32)), rtol=1e-3)[0]
-        bias = weights @ (labels - forward(solution)) / len(weights)
-        return cls(scales, solution[:width], recipe.vector_weight * solution[width:], np.array(bias))
-
-    def scores(self, features: Features) -> np.ndarray:
-        words, vectors = features.scaled(self.scales)
-        return words @ self.words + vectors @ self.vectors + self.bias
-
-
-def _scales(features: Features, labels: np.ndarray, by_class: bool) -> np.ndarray:
-    """Going by these rows alone: a column that they barely use counts for nothing."""
-    width = features.counts.shape[1]
-    absent, present = (np.bincount(features.counts[labels == label].indices, minlength=width) for label in (0, 1))
-    used = absent + present >= (2 if len(labels) > 100 else 1)
-    if by_class:
-        no, yes = ((counts + 1) / max((counts + 1)[used].sum(), 1) for counts in (absent, present))
-        return (used * np.abs(np.log(yes / no))).astype(np.float32)
-    return (used * (1 + np.log(len(labels) / (absent + present).clip(1)))).astype(np.float32)
-
-
-def _calibration(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Platt's slope and intercept. The slope stays positive, so a few unlucky folds cannot turn the ranking round."""
-    from scipy.optimize import minimize
-
-    positives, centre, spread = labels.sum(), scores.mean(), scores.std() or 1.0
-    targets = np.where(labels, (positives + 1) / (positives + 2), 1 / (len(labels) - positives + 2))
-    inputs = np.stack([(scores - centre) / spread, np.ones(len(scores))])
-
-    def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = line @ inputs
-        return np.mean(np.logaddexp(0, logits) - targets * logits), inputs @ (sigmoid(logits) - targets) / len(labels)
-
-    slope, intercept = minimize(loss, [1.0, 0.0], jac=True, bounds=[(0.1, None), (None, None)]).x
-    return np.array([slope / spread, intercept - slope * centre / spread])
 
 
 class _Calibrated(Detector):
@@ -114,7 +49,7 @@ class _Calibrated(Detector):
         return self._calibrate(part, scores, labels)
 
     def _calibrate(self, part: str, scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
-        self.state[f"{part}.calibration"] = _calibration(scores, labels)
+        self.state[f"{part}.calibration"] = calibration(scores, labels)
         return self._calibrated(part, scores)
 
     def _calibrated(self, part: str, scores: np.ndarray) -> np.ndarray:

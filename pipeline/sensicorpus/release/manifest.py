@@ -1,6 +1,7 @@
 """A release folder, seen through its manifest."""
 
 import json
+import os
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -55,6 +56,12 @@ class Release:
         if name not in self.manifest["files"] or not (self.folder / name).is_file():
             raise SensicorpusError(f"{self.folder / name} is missing from the release.")
         return self.folder / name
+
+    def how_to_load(self, name: str) -> str:
+        first = self.manifest["sets"][0]
+        split = f', split="{first["split"]}"' if first["split"] != "train" else ""
+        call = f'sensicorpus.load("{name}", "{first["type"]}"{split})'
+        return f"The release is {os.path.relpath(self.folder)}; load it with {call}"
 
     def altered_files(self) -> list[str]:
         """Files that were changed, removed or added since the release was written."""

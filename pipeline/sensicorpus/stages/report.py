@@ -53,10 +53,7 @@ def run(corpus: Corpus) -> str:
         thesis_lengths={"characters": thesis.CHARACTERS, "words": thesis.WORDS} if source == "monsanto" else {},
     )
     write_text(corpus.processed / "report.html", page)
-    first, folder = manifest["sets"][0], corpus.processed.relative_to(corpus.root)
-    split = f', split="{first["split"]}"' if first["split"] != "train" else ""
-    load = f'sensicorpus.load("{corpus.name}", "{first["type"]}"{split})'
-    return f"see {folder}/report.html. The release is {folder}/release; load it with {load}"
+    return f"see {corpus.processed.relative_to(corpus.root)}/report.html. {release.how_to_load(corpus.name)}"
 
 
 def _metrics(manifest: dict[str, Any], audited: dict[str, dict[str, Any]]) -> dict[str, Any]:

@@ -79,9 +79,10 @@ def in_own_process(work: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def report_speed(data: Path, checkpoint: Path, count: int) -> None:
+    ppay = list((data / "ppay-released" / "201").iterdir())
     monsanto = [data / "monsanto" / "sample_250_4_labels.txt"]
     sets = {
-        "ppay": sample((data / "ppay-released" / "201").iterdir(), 5, 200, count),
+        "ppay": sample(ppay, 5, 200, count),
         "short": sample(monsanto, 5, 12, count // 2),
         "long": sample(monsanto, 60, 200, count // 10),
     }
@@ -98,6 +99,9 @@ def report_speed(data: Path, checkpoint: Path, count: int) -> None:
             if title == converted:
                 line += f"  agreement {bracket_f1(read_bracketings(' '.join(baseline[name].trees)), trees):.2f}"
             click.echo(line + (f"  DISTURBED: other load {other_load:.1f}" if other_load > 0.1 else ""))
+    whole = sample(ppay, 5, 200, 10**9)
+    results, peak = in_own_process(measure, "compact", checkpoint, {"ppay": whole})
+    click.echo(f"compact on all {len(whole):,} of ppay: {results['ppay'].rate:.1f} sentences/s, peak {peak:,} MB")
 
 
 def report_accuracy(data: Path) -> None:
@@ -114,7 +118,7 @@ def report_accuracy(data: Path) -> None:
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("checkpoint", required=False, type=click.Path(exists=True, path_type=Path))
-@click.option("--sentences", default=500, show_default=True, help="How many of ppay's to parse.")
+@click.option("--sentences", default=800, show_default=True, help="How many of ppay's to parse.")
 def main(data: Path, checkpoint: Path | None, sentences: int) -> None:
     if checkpoint:
         report_speed(data, checkpoint, sentences)

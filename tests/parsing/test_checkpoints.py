@@ -125,7 +125,7 @@ def test_float32_gives_benepars_trees(config, hparams, tmp_path, monkeypatch, se
 def test_a_release_is_downloaded_converted_once_and_recorded(served, checkpoint, cache, sentences):
     parser = Parser.load("benepar_en3")
     *refused, chosen = parser.description["agreement"].items()
-    assert chosen[0] == parser.description["precision"] and chosen[1] >= 99 and all(f1 < 99.3 for _, f1 in refused)
+    assert chosen[0] == parser.description["precision"] and chosen[1] >= 99 and all(f1 < 99.5 for _, f1 in refused)
     trees = parser.parse(sentences)
     assert bracket_f1(read_bracketings(" ".join(Reference(checkpoint).parse(sentences))), trees) > 97
     served.unlink()

@@ -48,8 +48,12 @@ class Parser:
 
     def parse(self, token_lists: Iterable[Sequence[str]], threads: int | None = None) -> list[str]:
         """A one-line Penn tree for each list of unescaped tokens, or "" where `parse_one` gives a reason."""
+        sentences = list(token_lists)
+        # Longest first: memory is claimed once, and the threads finish together.
+        order = sorted(range(len(sentences)), key=lambda at: -len(sentences[at]))
         with ThreadPoolExecutor(threads or core_count()) as pool:
-            return [parsed.tree for parsed in pool.map(self.parse_one, token_lists)]
+            parsed = dict(zip(order, pool.map(self.parse_one, [sentences[at] for at in order]), strict=True))
+        return [parsed[at].tree for at in range(len(sentences))]
 
     def parse_one(self, tokens: Sequence[str]) -> Parsed:
         if isinstance(tokens, str) or not all(isinstance(token, str) for token in tokens):

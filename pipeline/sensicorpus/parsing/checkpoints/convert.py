@@ -17,7 +17,7 @@ from sensicorpus.progress import bar
 
 MIN_AGREEMENT = 99.0
 # With a margin: rounding changes more brackets in real mail than in the sentences that are checked here.
-MIN_ROUNDED_AGREEMENT = 99.3
+MIN_ROUNDED_AGREEMENT = 99.5
 # The share of the linear layers that is in int8, fastest first. Early layers bear rounding best.
 PRECISIONS = {"int8": 1.0, "int8-half": 0.5, "int8-third": 0.33, "float32": 0.0}
 CHECKED_SENTENCES = 300
@@ -66,7 +66,7 @@ def _sentences() -> tuple[list[list[str]], list[list[str]]]:
     plain, chance = [line.split() for line in lines], random.Random(0)
     run_ons = []
     for _ in range(CHECKED_SENTENCES - len(plain)):
-        *first, last = chance.sample(plain, chance.randint(2, 4))
+        *first, last = chance.sample(plain, chance.choice((2, 2, 2, 3, 3, 4, 8)))
         fragments = [tokens[chance.randrange(len(tokens) // 2) : -1] + chance.choice(_JOINTS) for tokens in first]
         run_ons.append([token for tokens in [*fragments, last] for token in tokens])
     return plain, sorted(plain + run_ons, key=len)

@@ -89,7 +89,9 @@ def release_is_discreet(corpus):
     described = "".join(path.read_text() for path in corpus.release.glob("*.*"))
     private = [str(corpus.root), *(path.stem for path in corpus.annotation.glob("votes/*.jsonl"))]
     if corpus.params.source == "folder":
-        private += [str(corpus.params.documents), corpus.params.labels.name, *table(corpus, "documents")["doc_id"]]
+        private += [str(corpus.params.documents), corpus.params.labels.name]
+    if corpus.params.source not in ("monsanto", "enron"):
+        private += table(corpus, "documents")["doc_id"].tolist()
         assert not set(private) & {*rows["doc_id"], *rows["group_id"]}
     assert not [name for name in private if name in described]
 

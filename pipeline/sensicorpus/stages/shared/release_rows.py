@@ -65,7 +65,8 @@ def _built_batches(
 ) -> Batches:
     places = corpus.frame(tables.PLACES, ["doc_id", "group_id"])
     owner, group = (pd.Index(documents["doc_id"]).get_indexer(places[column]) for column in places)
-    doc_ids = pa.array(documents["public_id" if corpus.params.source == "folder" else "doc_id"].tolist())
+    has_public_ids = corpus.params.source in ("monsanto", "enron")  # elsewhere an id is a file's name
+    doc_ids = pa.array(documents["doc_id" if has_public_ids else "public_id"].tolist())
     group_ids = pa.array(hashlib.sha256(name.encode()).hexdigest()[:12] for name in documents["public_id"])
 
     read = corpus.batches(tables.SENTENCES, ["row", "sentence_id", "text", "tokens", "tree", "redacted"], 4096)

@@ -13,7 +13,6 @@ from sensicorpus.release.manifest import MANIFEST, Release
 if TYPE_CHECKING:
     import nltk
     import pandas as pd
-    import pyarrow.parquet as pq
 
 
 def load(
@@ -26,11 +25,12 @@ def load(
     arrow: bool = False,
 ) -> Any:
     """One split as a pandas DataFrame or, with `arrow=True`, as an Arrow table."""
-    with _open_split(corpus, type, labels, split) as file:
-        known = file.schema_arrow.names
-        if unknown := [name for name in columns or () if name not in known]:
-            raise SensicorpusError(f"No column {listing(unknown)}. The columns are: {listing(known)}.")
-        table = file.read(columns)
+    import pyarrow.parquet as pq
+
+    path, known = _find_split(corpus, type, labels, split)
+    if unknown := [name for name in columns or () if name not in known]:
+        raise SensicorpusError(f"No column {listing(unknown)}. The columns are: {listing(known)}.")
+    table = pq.read_table(path, columns=columns and list(columns), partitioning=None)
     return table if arrow else table.to_pandas()
 
 
@@ -38,9 +38,11 @@ def trees(
     corpus: str | Path, type: str, labels: str = "silver", split: str = "train"
 ) -> Iterator[tuple[nltk.Tree, int]]:
     """Each sentence's parse tree and label, in the order of `load`'s rows."""
+    import pyarrow.parquet as pq
     from nltk import Tree
 
-    batches = _open_split(corpus, type, labels, split).iter_batches(1024, columns=["tree", "label"])
+    path, _ = _find_split(corpus, type, labels, split)
+    batches = pq.ParquetFile(path).iter_batches(1024, columns=["tree", "label"])
     return ((Tree.fromstring(row["tree"]), row["label"]) for batch in batches for row in batch.to_pylist())
 
 
@@ -81,13 +83,14 @@ def _project_releases() -> dict[str, Path]:
     return {}
 
 
-def _open_split(corpus: str | Path, type: str, labels: str, split: str) -> pq.ParquetFile:
+def _find_split(corpus: str | Path, type: str, labels: str, split: str) -> tuple[Path, list[str]]:
+    """A split's file, and its columns."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     release = open_release(corpus)
     path = release.file(release.split_file(type, labels, split))
     try:
-        return pq.ParquetFile(path)
+        return path, pq.read_schema(path).names
     except pa.ArrowInvalid as error:
         raise SensicorpusError(f"{path} is damaged: {error}") from error

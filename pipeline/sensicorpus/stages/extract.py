@@ -11,6 +11,7 @@ from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
+from sensicorpus.stages.shared.arrow import skip_pandas
 from sensicorpus.stages.shared.drops import drop_row, tally
 from sensicorpus.text.extraction import Document, ExtractOptions, extract, read_file
 from sensicorpus.workers import batched, map_batches
@@ -20,6 +21,7 @@ BATCH_BYTES = 200_000  # so that a few scanned PDFs still keep every core busy
 
 
 def run(corpus: Corpus) -> str:
+    skip_pandas()
     params = corpus.params
     options = ExtractOptions(**params.extract.model_dump())
     batches = batched(_files(corpus, options), BATCH_BYTES, lambda file: len(file["content"] or b"") + 1000)

@@ -10,12 +10,14 @@ from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
+from sensicorpus.stages.shared.arrow import skip_pandas
 from sensicorpus.stages.shared.drops import as_drops, tally
 from sensicorpus.text.quality import junk_reason, word_count
 from sensicorpus.workers import map_batches
 
 
 def run(corpus: Corpus) -> str:
+    skip_pandas()
     params = corpus.params.filter
     batches, copies = tee(corpus.batches(tables.SEGMENTS))
     to_judge = (batch.select(["text", "tokens"]) for batch in copies)

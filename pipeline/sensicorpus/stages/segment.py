@@ -1,17 +1,21 @@
 """Split what is not boilerplate into sentences, masked and tokenised."""
 
 from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import bar
 from sensicorpus.project import Corpus
+from sensicorpus.stages.shared.arrow import skip_pandas
 from sensicorpus.stages.shared.drops import drop_row
 from sensicorpus.text.page_numbers import PageNumbers
-from sensicorpus.text.sentences import segment
+from sensicorpus.text.sentences import Sentence, compact_sentences
 from sensicorpus.text.spans import Span
 from sensicorpus.workers import map_batches
 
@@ -19,6 +23,7 @@ BATCH_DOCUMENTS = 64
 
 
 def run(corpus: Corpus) -> str:
+    skip_pandas()
     batches = zip(
         corpus.batches(tables.DOCUMENTS, ["doc_id", "text", "format", "ocr_pages"], BATCH_DOCUMENTS),
         corpus.batches(tables.BOILERPLATE, rows=BATCH_DOCUMENTS),
@@ -44,19 +49,40 @@ def _segment(mask: bool, batch: tuple[pa.Table, pa.Table]) -> tuple[pa.Table, pa
     documents, boilerplate = batch
     if documents["doc_id"] != boilerplate["doc_id"]:
         raise _out_of_step()
-    rows, drops = [], []
-    for document, found in zip(documents.to_pylist(), boilerplate["spans"].to_pylist(), strict=True):
-        doc_id, spans = document["doc_id"], [Span(**span) for span in found]
-        pages, scanned = PageNumbers(document["text"], document["format"]), set(document["ocr_pages"])
-        sentences = segment(document["text"], spans, mask)
-        for sentence in sentences:
-            page = pages.at(sentence.start)
-            ocr = bool(scanned & {page, pages.at(sentence.end - 1)})
-            rows.append(sentence._asdict() | {"doc_id": doc_id, "page": page, "ocr": ocr})
-        # Boilerplate within a sentence, such as a quote mark, belongs to that sentence's span.
-        starts = [sentence.start for sentence in sentences]
-        for span in spans:
-            before = bisect_right(starts, span.start) - 1
-            if before < 0 or sentences[before].end <= span.start:
-                drops.append(drop_row(doc_id, span.start, span.end, "clean", span.reason, pages.at(span.start)))
-    return pa.Table.from_pylist(rows, tables.SEGMENTS.schema), pa.Table.from_pylist(drops, tables.SEGMENT_DROPS.schema)
+    skip_pandas()
+    columns: dict[str, list[Any]] = {name: [] for name in tables.SEGMENTS.columns}
+    drops: list[dict[str, Any]] = []
+    for document, rows in zip(documents.to_pylist(), boilerplate["spans"].to_pylist(), strict=True):
+        doc_id, spans = document["doc_id"], [Span(row["start"], row["end"], row["reason"]) for row in rows]
+        page_at, scanned = PageNumbers(document["text"], document["format"]).at, set(document["ocr_pages"])
+        sentences = compact_sentences(document["text"], spans, mask)
+        found = dict(zip(Sentence._fields, zip(*sentences, strict=True), strict=False))
+        starts, ends = found.get("start", ()), found.get("end", ())
+        for name, values in found.items():
+            columns[name] += values
+        columns["doc_id"] += [doc_id] * len(starts)
+        columns["page"] += map(page_at, starts)
+        columns["ocr"] += [
+            bool(scanned and scanned & {page_at(start), page_at(end - 1)})
+            for start, end in zip(starts, ends, strict=True)
+        ]
+        drops += [
+            drop_row(doc_id, start, end, "clean", reason, page_at(start))
+            for start, end, reason in _between(starts, ends, spans)
+        ]
+    columns["tokens"] = _token_lists(columns["tokens"])
+    return pa.table(columns, tables.SEGMENTS.schema), pa.Table.from_pylist(drops, tables.SEGMENT_DROPS.schema)
+
+
+def _between(starts: Sequence[int], ends: Sequence[int], boilerplate: list[Span]) -> Iterator[Span]:
+    """Boilerplate within a sentence, such as a quote mark, belongs to that sentence's span."""
+    for span in boilerplate:
+        before = bisect_right(starts, span.start) - 1
+        if before < 0 or ends[before] <= span.start:
+            yield span
+
+
+def _token_lists(spaced: list[str]) -> pa.Array:
+    """A sentence of invisible characters has no tokens, where Arrow would give it an empty one."""
+    lists = pc.split_pattern(pa.array([tokens or None for tokens in spaced], pa.string()), " ")
+    return lists.fill_null([]) if lists.null_count else lists

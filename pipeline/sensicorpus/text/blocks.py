@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS, SENTENCE_STARTERS
 from sensicorpus.text.masking import cuts_private
-from sensicorpus.text.spans import Span
 
-_LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
+_LINE = re.compile(r"(\S(?:[^\n\f]*\S)?)")
 _BULLET = r"[-*+•·▪■●○◦‣–—§?o\uf000-\uf8ff]\s|[•▪●◦‣]"
 _ENUMERATOR = r"\(?(?:\d{1,2}(?:\.\d{1,2}){0,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})(?:\.\)?|\))\s"
 _LIST_ITEM = re.compile(f"(?P<bullet>{_BULLET})|{_ENUMERATOR}")
@@ -29,29 +29,29 @@ _WRAPPED_SUBJECT = 60
 _FULL_SHARE = 0.78
 
 
-def find_blocks(text: str, start: int, end: int, is_subject: bool = False) -> Iterator[Span]:
-    """The stretches between `start` and `end` that no sentence crosses. `is_subject`: a mail's subject comes first."""
-    matches = list(_LINE.finditer(text, start, end))
-    if not matches:
-        return
-    lines = [match[0] for match in matches]
-    block_start, first = matches[0].start(), 0
+def find_blocks(text: str, is_subject: bool = False) -> Iterator[tuple[int, int]]:
+    """The start and end of each stretch that no sentence crosses. `is_subject`: a mail's subject comes first."""
+    pieces = _LINE.split(text)
+    offsets = list(accumulate(map(len, pieces)))
+    gaps, lines, starts, ends = pieces[::2], pieces[1::2], offsets[::2], offsets[1::2]
+    first = 0
     for index in range(1, len(lines)):
-        gap = text[matches[index - 1].end() : matches[index].start()]
+        line, following = lines[index - 1], lines[index]
         if is_subject and first == 0:
-            wraps = _subject_wraps(lines[index - 1], lines[index], gap)
+            wraps = _subject_wraps(line, following, gaps[index])
         else:
-            wraps = _wraps(lines, index, first, gap)
-        if not wraps and not _cuts_detail(text, matches[index - 1], matches[index]):
-            yield Span(block_start, matches[index - 1].end())
-            block_start, first = matches[index].start(), index
-    yield Span(block_start, matches[-1].end())
+            wraps = _wraps(lines, index, first, gaps[index])
+        if not wraps and not (_may_cut_detail(line, following) and cuts_private(text, ends[index - 1], starts[index])):
+            yield starts[first], ends[index - 1]
+            first = index
+    if lines:
+        yield starts[first], ends[-1]
 
 
-def _cuts_detail(text: str, line: re.Match[str], following: re.Match[str]) -> bool:
-    end, start = line[0][-20:], following[0][:2]
+def _may_cut_detail(line: str, following: str) -> bool:
+    end, start = line[-20:], following[:2]
     is_open = _OPEN_NUMBER.search(end) if start.isdigit() else not end[-1].isalpha() and "@" in end + start
-    return bool(is_open) and not _LIST_ITEM.match(following[0]) and cuts_private(text, line.end(), following.start())
+    return bool(is_open) and not _LIST_ITEM.match(following)
 
 
 def _subject_wraps(line: str, following: str, gap: str) -> bool:
@@ -63,8 +63,11 @@ def _subject_wraps(line: str, following: str, gap: str) -> bool:
 def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
     """Whether line `index` carries on the line before it, in a block that began at line `first`."""
     line, following = lines[index - 1], lines[index]
+    # The two commonest cases come first, for speed.
     if len(line) > 50 and gap in ("\n", " \n") and line[-1].isalpha() and _LOWER_CASE_WORD.match(following):
         return True
+    if line[-1] == "." and gap.count("\n") > 1:
+        return False
     is_first = index - 1 == first
     if is_first and len(line) < 50 and _GREETING.fullmatch(line):
         return False

@@ -24,6 +24,8 @@ _OPENERS = "\"'“‘([{<*"
 _NEXT_WORD = re.compile(r"""["'“‘(\[*]{0,3}(\w{0,30})(\.?)""")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.){1,5}[a-z]|\d[\d:]*[ap]\.m")
 _ENUMERATOR = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{1,4}")
+_STOP_AND_CAPITAL = re.compile(r"\.\s+[A-Z]")
+_SHORTENED = TITLES | ABBREVIATIONS | BEFORE_NUMBERS
 _CONTEXT = 40
 
 
@@ -31,10 +33,19 @@ def sentence_ends(block: str) -> Iterator[tuple[int, int]]:
     """For each boundary, where one sentence stops and where the next starts."""
     start = 0
     for match in _CANDIDATE.finditer(block):
-        end = match.start() + len(match[0].rstrip())
-        if _is_boundary(block, match, start) and not cuts_private(block, end, match.end()):
-            yield end, match.end()
-            start = match.end()
+        stop, next_start = match.span()
+        end = stop + len(match[0].rstrip())
+        is_boundary = _is_plain_stop(block, stop, start) or _is_boundary(block, match, start)
+        if is_boundary and not cuts_private(block, end, next_start):
+            yield end, next_start
+            start = next_start
+
+
+def _is_plain_stop(block: str, stop: int, sentence_start: int) -> bool:
+    """A quick answer for most boundaries: a word that abbreviates nothing, a full stop, a space and a capital."""
+    word = block[max(sentence_start, stop - _CONTEXT) : stop].rpartition(" ")[2]
+    is_whole = len(word) > 4 and word.isalpha() and word.lower() not in _SHORTENED
+    return is_whole and bool(_STOP_AND_CAPITAL.match(block, stop))
 
 
 def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:

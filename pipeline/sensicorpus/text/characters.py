@@ -24,7 +24,9 @@ def normalise(text: str) -> str:
     """A sentence on one line, with single spaces and composed accents, and without invisible characters."""
     if "-" in text and "\n" in text:
         text = _WRAPPED_COMPOUND.sub("-", text)
-    line = " ".join(text.split())
+    line = text.replace(" \n", " ").replace("\n", " ").strip()
+    if "  " in line or not line.isprintable():
+        line = " ".join(line.split())
     if line.isascii() and line.isprintable():
         return line
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", line).translate(_LIGATURES).split()))

@@ -12,7 +12,10 @@ from sensicorpus.text.identity import id_of_masked
 from sensicorpus.text.masking import mask_private
 from sensicorpus.text.reasons import REDACTIONS, SUBJECT_LABEL, TRANSPARENT
 from sensicorpus.text.spans import Span, blanked
-from sensicorpus.text.tokens import tokenize
+from sensicorpus.text.tokens import spaced_tokens
+
+# In characters. It bounds the memory that remembered stretches take.
+_LONGEST_REMEMBERED = 20_000
 
 
 class Sentence(NamedTuple):
@@ -25,43 +28,65 @@ class Sentence(NamedTuple):
     redacted: bool
 
 
+# A Sentence's fields, with the tokens parted by spaces. For millions of sentences, lists cost too much.
+CompactSentence = tuple[int, int, str, str, str, tuple[str, ...], bool]
+
+
 def split_sentences(text: str) -> list[Span]:
     """Spans that hold every non-space character of the text, one sentence each."""
-    return list(_sentence_spans(text, []))
+    return [Span(*offsets) for offsets in _sentence_offsets(text, [])]
 
 
 def segment(text: str, boilerplate: Sequence[Span], mask: bool = True) -> list[Sentence]:
     """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture."""
+    return [
+        Sentence(start, end, shown, tokens.split(), sentence_id, [*kinds], redacted)
+        for start, end, shown, tokens, sentence_id, kinds, redacted in compact_sentences(text, boilerplate, mask)
+    ]
+
+
+def compact_sentences(text: str, boilerplate: Sequence[Span], mask: bool) -> Iterator[CompactSentence]:
     prose = blanked(text, [span for span in boilerplate if span.reason in TRANSPARENT])
     barriers = [span for span in boilerplate if span.reason not in TRANSPARENT]
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
-    sentences = []
-    for start, end, _ in _sentence_spans(prose, barriers):
+    for start, end in _sentence_offsets(prose, barriers):
         shown, tokens, sentence_id, kinds = _analysed(normalise(prose[start:end]), mask)
-        redacted = bool(holes) and _has_hole(prose, start, end, holes)
-        sentences.append(Sentence(start, end, shown, [*tokens], sentence_id, [*kinds], redacted))
-    return sentences
+        yield start, end, shown, tokens, sentence_id, kinds, bool(holes) and _has_hole(prose, start, end, holes)
 
 
 @lru_cache(maxsize=30_000)
-def _analysed(plain: str, mask: bool) -> tuple[str, list[str], str, list[str]]:
+def _analysed(plain: str, mask: bool) -> tuple[str, str, str, tuple[str, ...]]:
     """Remembered, because mail quotes and forwards most of its sentences."""
     masked, kinds = mask_private(plain)
     shown = masked if mask else plain
-    return shown, tokenize(shown), id_of_masked(masked), kinds if mask else []
+    return shown, spaced_tokens(shown), id_of_masked(masked), (*kinds,) if mask else ()
 
 
-def _sentence_spans(text: str, barriers: list[Span]) -> Iterator[Span]:
+def _sentence_offsets(text: str, barriers: list[Span]) -> Iterator[tuple[int, int]]:
     position, is_subject = 0, False
-    for barrier in [*barriers, Span(len(text), len(text))]:
-        for block in find_blocks(text, position, barrier.start, is_subject):
-            start = block.start
-            for end, next_start in sentence_ends(text[block.start : block.end]):
-                yield Span(start, block.start + end)
-                start = block.start + next_start
-            yield Span(start, block.end)
-        position = barrier.end
-        is_subject = barrier.reason == SUBJECT_LABEL and bool(text[position : position + 20].partition("\n")[0].strip())
+    for barrier_start, barrier_end, reason in [*barriers, Span(len(text), len(text))]:
+        if stretch := text[position:barrier_start].lstrip():
+            offset = barrier_start - len(stretch)
+            split = _remembered_split if len(stretch) < _LONGEST_REMEMBERED else _split
+            for start, end in split(stretch.rstrip(), is_subject):
+                yield offset + start, offset + end
+        position = barrier_end
+        is_subject = reason == SUBJECT_LABEL and bool(text[position : position + 20].partition("\n")[0].strip())
+
+
+def _split(stretch: str, is_subject: bool) -> tuple[tuple[int, int], ...]:
+    """Where each sentence starts and ends in a stretch that has no boilerplate."""
+    offsets = []
+    for block_start, block_end in find_blocks(stretch, is_subject):
+        start = block_start
+        for end, next_start in sentence_ends(stretch[block_start:block_end]):
+            offsets.append((start, block_start + end))
+            start = block_start + next_start
+        offsets.append((start, block_end))
+    return tuple(offsets)
+
+
+_remembered_split = lru_cache(maxsize=8_000)(_split)
 
 
 def _has_hole(prose: str, start: int, end: int, holes: list[Span]) -> bool:

@@ -58,12 +58,12 @@ def _claim_if_alone(lines: Lines, index: int) -> None:
     first = max(0, index - _LINES_AROUND)
     nearby = "\n".join(lines.free[first : index + _LINES_AROUND])
     end = len("\n".join(lines.free[first : index + 1]))
-    block = next(block for block in find_blocks(nearby, 0, len(nearby)) if block.end >= end)
-    text = nearby[block.start : block.end]
+    block_start, block_end = next(block for block in find_blocks(nearby) if block[1] >= end)
+    text = nearby[block_start:block_end]
     start = index - text.count("\n")
     # A subject may wrap, or stand below its label.
     is_subject = not lines.subjects.isdisjoint(range(start - 1, index + 1))
     words = text.split()
     is_title = len(words) >= _FEWEST_WORDS and _TITLE.match(" ".join(words)) and not _is_statement(text)
-    if is_title and block.end == end and not is_subject:
+    if is_title and block_end == end and not is_subject:
         lines.claim_all(range(start, index + 1), "label")

@@ -14,9 +14,10 @@ _CONTEXT = 40
 
 def find_private(text: str) -> list[Span]:
     """Where the text holds something to mask, in order. Each span's reason is its kind."""
+    if not (spellings := address_spellings(text) + number_spellings(text)):
+        return []
     found: list[Span] = []
-    if spellings := address_spellings(text) + number_spellings(text):
-        text = with_digits_restored(text)
+    text = with_digits_restored(text)
     for spelling in spellings:
         if spans := list(spelling.find(text)):
             found += spans

@@ -57,5 +57,5 @@ _SPELLINGS = [
 
 def address_spellings(text: str) -> list[Spelling]:
     """Those worth looking for in the text, which for most texts is none."""
-    has_sign = any(map(text.__contains__, ("@", "＠", "©", "%40"))) or _SPELLED_AT.search(text.lower())
+    has_sign = "@" in text or "＠" in text or "©" in text or "%40" in text or _SPELLED_AT.search(text.lower())
     return _SPELLINGS if has_sign else []

@@ -1,56 +1,61 @@
-"""Speed of extraction, cleaning and segmenting, each run in a fresh process on one core.
+"""Speed of the extract, clean and segment commands with their default workers, start-up included.
 
-On the PDFs that have text it is compared with a plain pdfminer.six and Punkt script.
+On the PDFs that have text they are compared with a plain pdfminer.six and Punkt script, which uses one core.
 Usage: python benchmarks/text_speed.py DATA [--repeats 3]
 """
 
 import argparse
-import os
 import resource
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
+from sensicorpus.text.extraction import ExtractOptions, extract
 
-def ours(paths: list[str]) -> int:
-    from sensicorpus.text import find_boilerplate
-    from sensicorpus.text.extraction import ExtractOptions, extract
-    from sensicorpus.text.sentences import segment
-
-    options = ExtractOptions(ocr=False)
-    texts = [document.text for path in paths for document in extract(path, Path(path).read_bytes(), options)]
-    return sum(len(segment(text, find_boilerplate(text))) for text in texts)
-
-
-def plain(paths: list[str]) -> int:
-    from nltk.tokenize import PunktSentenceTokenizer
-    from pdfminer.high_level import extract_text
-
-    punkt = PunktSentenceTokenizer()
-    return sum(len(punkt.tokenize(extract_text(path))) for path in paths)
+SENSICORPUS = Path(sys.executable).with_name("sensicorpus")
+STAGES = [[SENSICORPUS, stage, "timed"] for stage in ("extract", "clean", "segment")]
+PLAIN = """
+import sys
+from nltk.tokenize import PunktSentenceTokenizer
+from pdfminer.high_level import extract_text
+punkt = PunktSentenceTokenizer()
+print(sum(len(punkt.tokenize(extract_text(path))) for path in sys.argv[1:]), "sentences")
+"""
 
 
-def measure(script: str, paths: list[Path]) -> tuple[float, float, int]:
-    """Seconds of processor time, children included, seconds on the clock, and sentences."""
-    code = f"import sys; from text_speed import {script}; print({script}(sys.argv[1:]))"
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
+def measure(commands: list[list], folder: Path) -> tuple[float, float, str]:
+    """Seconds on the clock, seconds of processor time in all processes, and the last command's output."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    run = subprocess.run([sys.executable, "-c", code, *paths], env=environment, capture_output=True, check=True)
+    runs = [subprocess.run(command, cwd=folder, capture_output=True, check=True, text=True) for command in commands]
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return used, time.perf_counter() - start, int(run.stdout)
+    return time.perf_counter() - start, used, runs[-1].stdout.strip()
 
 
-def report(name: str, script: str, paths: list[Path], repeats: int) -> float:
-    used, clock, sentences = min(measure(script, paths) for _ in range(repeats))
-    print(f"{name}: {len(paths)} files, {sentences} sentences, {used:.2f} s of processor time, {clock:.2f} s in all")
-    return used
+def report(name: str, commands: list[list], folder: Path, repeats: int) -> tuple[float, float]:
+    clock, used, output = min(measure(commands, folder) for _ in range(repeats))
+    print(f"{name}: {clock:.2f} s on the clock, {used:.2f} s of processor time ({output})")
+    return clock, used
+
+
+def make_project(folder: Path, paths: list[Path]) -> Path:
+    """A project that is ready for extraction. OCR is off, as the plain script has none."""
+    measure([[SENSICORPUS, "init", folder]], folder.parent)
+    (folder / "documents").mkdir()
+    for path in paths:
+        shutil.copy(path, folder / "documents")
+    rows = [f"{path.name},{'yes' if number % 2 else 'no'}" for number, path in enumerate(paths)]
+    (folder / "labels.csv").write_text("\n".join(["document,ANY", *rows]))
+    (folder / "params.yaml").write_text((folder / "params.yaml").read_text().replace("ocr: true", "ocr: false"))
+    add = [SENSICORPUS, "add", "timed", "--documents", "documents", "--labels", "labels.csv"]
+    measure([add, [SENSICORPUS, "download", "timed"]], folder)
+    return folder
 
 
 def has_text(path: Path) -> bool:
-    from sensicorpus.text.extraction import ExtractOptions, extract
-
     return bool(extract(path.name, path.read_bytes(), ExtractOptions(ocr=False))[0].text.strip())
 
 
@@ -60,11 +65,15 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="the best run counts")
     arguments = parser.parse_args()
 
-    pdfs = list(filter(has_text, sorted(arguments.data.glob("pdf/*/*"))))
-    baseline = report("PDFs, plain script", "plain", pdfs, arguments.repeats)
-    print(f"{baseline / report('PDFs, sensicorpus', 'ours', pdfs, arguments.repeats):.1f} times as fast")
+    pdfs = list(filter(has_text, sorted(arguments.data.resolve().glob("pdf/*/*"))))
     mail = sorted(arguments.data.glob("enron-berkeley/documents/*"))
-    report("Berkeley, sensicorpus", "ours", mail, arguments.repeats)
+    with tempfile.TemporaryDirectory() as scratch:
+        project = make_project(Path(scratch, "pdfs"), pdfs)
+        script = [[sys.executable, "-c", PLAIN, *pdfs]]
+        plain = report(f"{len(pdfs)} PDFs, plain script", script, project, arguments.repeats)
+        ours = report(f"{len(pdfs)} PDFs, sensicorpus", STAGES, project, arguments.repeats)
+        print(f"{plain[0] / ours[0]:.1f} times as fast on the clock, {plain[1] / ours[1]:.1f} times in processor time")
+        report("Berkeley, sensicorpus", STAGES, make_project(Path(scratch, "mail"), mail), arguments.repeats)
 
 
 if __name__ == "__main__":

@@ -38,8 +38,8 @@ def label(canvas):
     canvas.drawString(315, 240, "(b)(6)")
 
 
-def painted(picture):
-    ImageDraw.Draw(picture).rectangle([3 * 308, 3 * 50, 3 * 360, 3 * 64], fill=0)
+def painted(picture, shade=0, right=360):
+    ImageDraw.Draw(picture).rectangle([3 * 308, 3 * 50, 3 * right, 3 * 64], fill=shade)
     return picture
 
 
@@ -65,6 +65,13 @@ COVERS = {
     "redact annotation": [write, lambda canvas: annotate(canvas, "Redact")],
     "square annotation": [write, lambda canvas: annotate(canvas, "Square", IC=PDFArray([0, 0, 0]))],
     "painted scan": [lambda canvas: scan(painted(picture_of(write)))(canvas), invisible_text],
+    "scan painted white": [lambda canvas: scan(painted(picture_of(write), 255))(canvas), invisible_text],
+    "half a word painted": [lambda canvas: scan(painted(picture_of(write), right=335))(canvas), invisible_text],
+    "turned scan painted white": [
+        lambda canvas: scan(painted(picture_of(write), 255))(canvas),
+        invisible_text,
+        lambda canvas: canvas.setPageRotation(180),
+    ],
     "box on a turned page": [write, lambda canvas: box(canvas, 0), lambda canvas: canvas.setPageRotation(180)],
     "text removed": [lambda canvas: write(canvas, [LINES[0][:-9], LINES[1]]), lambda canvas: box(canvas, 0)],
 }
@@ -98,7 +105,30 @@ def test_a_box_painted_into_a_jbig2_scan_after_its_ocr(read_pdf):
         return read_pdf(raw_pdf("/Type/Font/Subtype/Type1/BaseFont/Helvetica", f"({LINES[0]})", jbig2(picture))).text
 
     assert text_over(picture_of(write)) == LINES[0]
-    assert text_over(painted(picture_of(write))) == LINES[0].replace("northern", "█")
+    for shade in (0, 255):
+        assert text_over(painted(picture_of(write), shade)) == LINES[0].replace("northern", "█")
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270])
+def test_a_faint_scan_on_grey_paper_hides_nothing(read_pdf, angle, sentences_of):
+    def draw(canvas):
+        canvas.setPageSize((420, 420))
+        canvas.setPageRotation(angle)
+        scan(picture_of(write).point(lambda shade: 150 + shade // 4))(canvas)
+        invisible_text(canvas)
+
+    assert sentences_of(read_pdf(pdf(draw), ocr=False).text) == [SENTENCE]
+
+
+@needs_tesseract
+def test_a_scan_whose_text_layer_is_misplaced_is_read_again(read_pdf, sentences_of):
+    def draw(canvas):
+        scan(picture_of(write))(canvas)
+        canvas.translate(0, -100)
+        invisible_text(canvas)
+
+    document = read_pdf(pdf(draw))
+    assert (document.ocr_pages, sentences_of(document.text)) == ([1], [SENTENCE])
 
 
 def test_highlights_and_white_on_black_hide_nothing(read_pdf, sentences_of):

@@ -5,15 +5,16 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import tee
 from typing import Any
 
 from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
-from sensicorpus.stages.shared.arrow import skip_pandas
 from sensicorpus.stages.shared.drops import drop_row, tally
-from sensicorpus.text.extraction import Document, ExtractOptions, extract, read_file
+from sensicorpus.stages.shared.startup import skip_pandas
+from sensicorpus.text.extraction import Document, ExtractOptions, extract_each, read_file
 from sensicorpus.workers import batched, map_batches
 
 Row = dict[str, Any]
@@ -24,14 +25,17 @@ def run(corpus: Corpus) -> str:
     skip_pandas()
     params = corpus.params
     options = ExtractOptions(**params.extract.model_dump())
-    batches = batched(_files(corpus, options), BATCH_BYTES, lambda file: len(file["content"] or b"") + 1000)
-    results = map_batches(partial(_extract_batch, options), batches, params.workers, params.scheduler)
+    batches, copies = tee(batched(_files(corpus, options), BATCH_BYTES, _size))
+    # Workers get plain names and bytes, so that they start without importing Arrow.
+    contents = ([(file["doc_id"], file.pop("content")) for file in batch] for batch in copies)
+    results = map_batches(partial(extract_each, options), contents, params.workers, params.scheduler)
     taken = {doc_id for batch in corpus.batches(tables.FILES, ["doc_id"]) for doc_id in batch["doc_id"].to_pylist()}
     reasons: Counter[str] = Counter()
     with_text = 0
     with corpus.writer(tables.DOCUMENTS) as documents, corpus.writer(tables.EXTRACT_DROPS) as drops:
         for batch in counted(results, label="extract", unit="files", total=corpus.count(tables.FILES)):
-            rows = [(_row(file, document, taken), document) for file, found in batch for document in found]
+            files = zip(next(batches), batch, strict=True)
+            rows = [(_row(file, document, taken), document) for file, found in files for document in found]
             documents.add_rows(row for row, _ in rows)
             drops.add_rows(
                 drop_row(row["doc_id"], 0, 0, "extract", reason, page)
@@ -54,8 +58,8 @@ def _files(corpus: Corpus, options: ExtractOptions) -> Iterator[Row]:
             yield file
 
 
-def _extract_batch(options: ExtractOptions, files: list[Row]) -> list[tuple[Row, list[Document]]]:
-    return [(file | {"content": None}, extract(file["doc_id"], file["content"], options)) for file in files]
+def _size(file: Row) -> int:
+    return len(file["content"] or b"") + 1000
 
 
 def _row(file: Row, document: Document, taken: set[str]) -> Row:

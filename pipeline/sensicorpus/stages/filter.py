@@ -10,8 +10,8 @@ from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
-from sensicorpus.stages.shared.arrow import skip_pandas
 from sensicorpus.stages.shared.drops import as_drops, tally
+from sensicorpus.stages.shared.startup import skip_pandas
 from sensicorpus.text.quality import junk_reason, word_count
 from sensicorpus.workers import map_batches
 

@@ -12,8 +12,8 @@ from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import bar
 from sensicorpus.project import Corpus
-from sensicorpus.stages.shared.arrow import skip_pandas
 from sensicorpus.stages.shared.drops import drop_row
+from sensicorpus.stages.shared.startup import skip_pandas, text_workers
 from sensicorpus.text.page_numbers import PageNumbers
 from sensicorpus.text.sentences import Sentence, compact_sentences
 from sensicorpus.text.spans import Span
@@ -32,7 +32,7 @@ def run(corpus: Corpus) -> str:
     total, masked = corpus.count(tables.DOCUMENTS), 0
     if total != corpus.count(tables.BOILERPLATE):
         raise _out_of_step()
-    results = map_batches(partial(_segment, corpus.params.segment.mask), batches, corpus.params.workers)
+    results = map_batches(partial(_segment, corpus.params.segment.mask), batches, text_workers(corpus))
     with corpus.writer(tables.SEGMENTS) as segments, corpus.writer(tables.SEGMENT_DROPS) as drops:
         for sentences, dropped in bar(results, label="segment", unit="batches", total=-(-total // BATCH_DOCUMENTS)):
             segments.add(sentences)

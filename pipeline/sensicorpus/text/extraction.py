@@ -8,7 +8,7 @@ from sensicorpus.text.documents import Document, ExtractOptions, Reading, Unread
 from sensicorpus.text.formats import detect_format, read
 from sensicorpus.text.isolation import run_limited
 
-__all__ = ["Document", "ExtractOptions", "extract", "read_file"]
+__all__ = ["Document", "ExtractOptions", "extract", "extract_each", "read_file"]
 
 _DEEPEST_NESTING = 10
 
@@ -29,6 +29,10 @@ def extract(name: str, data: bytes | None, options: ExtractOptions) -> list[Docu
     if data is None:
         return [Document(drops=[(None, "unreadable")])]
     return list(_documents(name, data, options, suffix="", family=""))
+
+
+def extract_each(options: ExtractOptions, files: list[tuple[str, bytes | None]]) -> list[list[Document]]:
+    return [extract(name, data, options) for name, data in files]
 
 
 def _documents(name: str, data: bytes, options: ExtractOptions, suffix: str, family: str) -> Iterator[Document]:

@@ -21,6 +21,9 @@ from sensicorpus.text.documents import Unreadable
 
 Result = TypeVar("Result")
 
+# One thread for Tesseract. And glibc keeps 32 MB at hand, or it would fetch each page's bitmaps from the kernel anew.
+_SETTINGS = {"OMP_THREAD_LIMIT": "1", "MALLOC_TOP_PAD_": str(32 * 2**20)}
+
 _children = threading.local()
 # In a child, the time limit of the call that it is serving.
 _seconds = 0.0
@@ -50,7 +53,7 @@ class _Child:
             [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({os.getpid()})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_THREAD_LIMIT": "1"},
+            env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
         self.stop = weakref.finalize(self, _kill, self.process, os.getpid())

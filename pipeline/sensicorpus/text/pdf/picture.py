@@ -1,19 +1,13 @@
 """A page as it looks, in shades of grey."""
 
-import re
-from collections.abc import Iterator
-from typing import TypeVar
-
 import pypdfium2 as pdfium
 
 from sensicorpus.text.pdf.drawings import Box
 
 BLACK = 70
 WHITE = 255
-_IS_BLACK = bytes(shade <= BLACK for shade in range(256))
-_RUN = re.compile(b"\1\1*")
-
-Number = TypeVar("Number", int, float)
+# Less contrast than this, out of 255, and no letter shows.
+FLAT = 24
 
 
 class Picture:
@@ -23,12 +17,30 @@ class Picture:
         self.width, self.height = bitmap.width, bitmap.height
         pixels = bytes(bitmap.buffer)
         self.rows = [pixels[start : start + self.width] for start in range(0, len(pixels), bitmap.stride)]
-        converter = pdfium.PdfPosConv(page, (0, 0, self.width, self.height, rotation // 90))
-        self._to_pixel, self._to_page = converter.to_bitmap, converter.to_page
+        # Boxes are placed by arithmetic, since a call into PDFium for each costs more than looking at it.
+        to_page = pdfium.PdfPosConv(page, (0, 0, self.width, self.height, rotation // 90)).to_page
+        self._is_turned = (page.get_rotation() + rotation) % 180 != 0
+        corner, opposite = (to_page(*at)[:: -1 if self._is_turned else 1] for at in ((0, 0), (self.width, self.height)))
+        self.origin = corner
+        self.scales = self.width / (opposite[0] - corner[0]), self.height / (opposite[1] - corner[1])
 
     def locate(self, box: Box) -> tuple[int, int, int, int]:
         """A box of the page as left, top, right and bottom in pixels."""
-        return _between(self._to_pixel(*box[:2]), self._to_pixel(*box[2:]))
+        x, y, other_x, other_y = (box[1], box[0], box[3], box[2]) if self._is_turned else box
+        (origin_x, origin_y), (scale_x, scale_y) = self.origin, self.scales
+        left, right = round((x - origin_x) * scale_x), round((other_x - origin_x) * scale_x)
+        top, bottom = round((y - origin_y) * scale_y), round((other_y - origin_y) * scale_y)
+        return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+
+    def is_flat(self, box: Box, brightest: int = WHITE) -> bool:
+        """Whether a box of the page is all of one shade, and that no lighter than `brightest`."""
+        left, top, right, bottom = self.locate(box)
+        # Nearly every word shows on its middle row alone, which is much quicker to look at.
+        for rows in (((top + bottom) / 2,) * 2, (top, bottom)):
+            shades = self.shades(left, rows[0], right, rows[1])
+            if not shades or max(shades) > brightest or max(shades) - min(shades) >= FLAT:
+                return False
+        return True
 
     def shades(self, left: float, top: float, right: float, bottom: float) -> set[int]:
         columns = slice(max(int(left), 0), max(int(right) + 1, 0))
@@ -39,24 +51,8 @@ class Picture:
         for index, row in enumerate(self.rows[top:bottom], top):
             self.rows[index] = row[:left] + bytes([shade]) * len(row[left:right]) + row[right:]
 
-    def black_patches(self, side: int) -> Iterator[Box]:
-        """Boxes of the page that are solid black and at least `side` pixels each way."""
-        # As one integer with a byte for each pixel, the whole picture is compared with its neighbours at once.
-        black = int.from_bytes(b"".join(self.rows).translate(_IS_BLACK))
-        for step in (1, self.width) * (side - 1):
-            black &= black << 8 * step
-        corners = black.to_bytes(self.width * self.height)
-        for top in range(self.height):
-            for run in _RUN.finditer(corners[top * self.width : (top + 1) * self.width]):
-                yield _between(self._to_page(run.start(), top), self._to_page(run.end() + side - 1, top + side))
-
     def is_blank(self) -> bool:
         return len(set(self.rows)) < 2
 
     def as_pgm(self) -> bytes:
         return b"P5 %d %d 255\n" % (self.width, self.height) + b"".join(self.rows)
-
-
-def _between(corner: tuple[Number, Number], opposite: tuple[Number, Number]) -> tuple[Number, Number, Number, Number]:
-    (x, y), (other_x, other_y) = corner, opposite
-    return min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y)

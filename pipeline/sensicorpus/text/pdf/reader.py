@@ -13,7 +13,7 @@ from sensicorpus.text.pdf.hyphens import mend_hyphens
 from sensicorpus.text.pdf.layout import page_text
 from sensicorpus.text.pdf.picture import WHITE, Picture
 from sensicorpus.text.pdf.redactions import without_hidden
-from sensicorpus.text.pdf.words import Word
+from sensicorpus.text.pdf.words import HOLE, Word
 from sensicorpus.text.reasons import TRANSPARENT
 
 _UNMAPPED = re.compile("[\0-\x08\x0b\x0e-\x1f\ue000-\uefff\ufffd\uffff]")
@@ -62,7 +62,7 @@ def _read_page(
     visible = without_hidden(page, words, drawings) if words else []
     text = page_text(visible)
     is_garbled = _is_garbled(text)
-    if not is_garbled and not _is_unread_picture(page, visible, text, drawings):
+    if not (is_garbled or _is_off_its_scan(page, visible) or _is_unread_picture(page, visible, text, drawings)):
         if not text:
             document.drops.append((number, "no_text"))
         return text
@@ -104,6 +104,11 @@ def _is_garbled(text: str) -> bool:
     sample = "".join(text[:2000].split())
     signs = len(re.findall(r"[!\"#&'*+;<>?@\[\\\]^`{}~]", sample))
     return len(sample) > 40 and signs > 0.15 * len(sample) and not re.search(r" [a-z]{3,9} [a-z]{2,9} ", text)
+
+
+def _is_off_its_scan(page: pdfium.PdfPage, words: list[Word]) -> bool:
+    """If most of an OCR layer lies over no ink, it may just be misplaced. Reading the scan again tells."""
+    return sum(word.text == HOLE for word in words) > len(words) / 2 and _was_read(page)
 
 
 def _is_unread_picture(page: pdfium.PdfPage, words: list[Word], text: str, drawings: list[Drawing]) -> bool:

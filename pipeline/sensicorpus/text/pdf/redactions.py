@@ -5,30 +5,26 @@ from functools import cache
 import pypdfium2 as pdfium
 
 from sensicorpus.text.pdf.drawings import Box, Drawing
-from sensicorpus.text.pdf.picture import BLACK, WHITE, Picture
+from sensicorpus.text.pdf.painted import painted_over
+from sensicorpus.text.pdf.picture import Picture
 from sensicorpus.text.pdf.words import HOLE, Word
 
 _PIXELS_PER_POINT = 1.5
-# Less contrast than this, out of 255, and no letter shows.
-_FLAT = 24
 
 
 def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawing]) -> list[Word]:
     """The words that a reader of the page can see, and a HOLE for each hidden word and each empty black bar."""
     # Drawn only if a word's fate depends on it.
     picture = cache(lambda: Picture(page, _PIXELS_PER_POINT))
-    on_black = cache(lambda: _words_on_black(page, words))
-    hidden: set[int] = set()
+    scans = [each for each in drawings if each.is_picture and each.box[3] - each.box[1] > page.get_height() / 2]
+    hidden = painted_over(page, words, [scan.box for scan in scans], picture) if scans else set()
     bars = []
-    for drawing in [drawing for drawing in drawings if drawing.may_hide]:
+    for drawing in dict.fromkeys(drawing for drawing in drawings if drawing.may_hide and drawing not in scans):
         left, bottom, right, top = drawing.box
-        is_scan = drawing.is_picture and top - bottom > page.get_height() / 2
-        near = on_black() if is_scan else _words_touching(words, drawing.box)
+        near = _words_touching(words, drawing.box)
         covered = {index: part for index in near if (part := _covered_part(words[index], drawing.box))}
-        # The text over a scan may be a little off its letters, so there a blank spot proves nothing.
-        brightest = BLACK if is_scan else WHITE
         for index, part in covered.items():
-            if drawing.is_seal or (any(map(str.isalnum, words[index].text)) and _is_flat(picture(), part, brightest)):
+            if drawing.is_seal or (any(map(str.isalnum, words[index].text)) and picture().is_flat(part)):
                 hidden.add(index)
         if drawing.is_dark and not covered and 7 < top - bottom < 30 and right - left > top - bottom:
             bars.append(Word(HOLE, *drawing.box))
@@ -44,12 +40,6 @@ def _words_touching(words: list[Word], box: Box) -> set[int]:
     }
 
 
-def _words_on_black(page: pdfium.PdfPage, words: list[Word]) -> set[int]:
-    """A rough look for six points square of solid black, which spares most scans the close one."""
-    patches = Picture(page, 5 / 6, is_rough=True).black_patches(5)
-    return {index for patch in patches for index in _words_touching(words, patch)}
-
-
 def _covered_part(word: Word, box: Box) -> Box | None:
     """The middle band of the word where it lies in the box, if that is at least most of a letter."""
     left, bottom = max(word.left, box[0]), max(word.bottom, box[1])
@@ -61,13 +51,3 @@ def _covered_part(word: Word, box: Box) -> Box | None:
         return None
     inset_x, inset_y = min(1.5, (right - left) / 5), (top - bottom) / 4
     return left + inset_x, bottom + inset_y, right - inset_x, top - inset_y
-
-
-def _is_flat(picture: Picture, box: Box, brightest: int) -> bool:
-    left, top, right, bottom = picture.locate(box)
-    # Nearly every word shows on its middle row alone, which is much quicker to look at.
-    for rows in (((top + bottom) / 2,) * 2, (top, bottom)):
-        shades = picture.shades(left, rows[0], right, rows[1])
-        if not shades or max(shades) > brightest or max(shades) - min(shades) >= _FLAT:
-            return False
-    return True

@@ -107,11 +107,23 @@ def test_each_spelling_becomes_one_token(kind, spelling):
         ("Ask about the order at 212-555-0142.", "Ask about the order at [PHONE]."),
         ("Ask <Ada. Quill@example.com> first.", "Ask <[EMAIL]> first."),
         ("Write today. ada@example.com is best.", "Write today. [EMAIL] is best."),
+        ("Send the draft to jane at example.com today.", "Send the draft to [EMAIL] today."),
+        ("Mine is jane at example.com.", "Mine is [EMAIL]."),
+        ("Send it to jane. doe@example.com today.", "Send it to [EMAIL] today."),
+        ("Send it to Bo. ada@example.com is wrong.", "Send it to Bo. [EMAIL] is wrong."),
+        ("I have to go. ada@example.com is best.", "I have to go. [EMAIL] is best."),
+        ("Please email Quill@Acme today.", "Please email [EMAIL] today."),
+        ("Call her on 01 23 45 67 89.", "Call her on [PHONE]."),
+        ("Dial 212-555-0142, passcode 4455667#.", "Dial [PHONE], passcode [PASSCODE]#."),
+        ("The host code (for Ada only) is 445566.", "The host code (for Ada only) is [PASSCODE]."),
+        ("Meeting ID: 812 3456 7890, PIN #4455", "Meeting ID: [PASSCODE], PIN #[PASSCODE]"),
+        ("Get the passcode at 212-555-0142.", "Get the passcode at [PHONE]."),
         ("Use card 4111 1111 1111 1111 12/29.", "Use card [CARD] 12/29."),
     ],
 )
 def test_context_decides(text, masked):
     assert mask_private(text)[0] == masked
+    assert " ".join(sentence.text for sentence in segment(text, [])) == masked
 
 
 @pytest.mark.parametrize(
@@ -132,6 +144,11 @@ def test_context_decides(text, masked):
         "Look at example.com, for he worked at a dot com.",
         "Output may reach 25000000 barrels, or 10 x 25000, under the extension 2003 brought.",
         "Call on 20010507 about the $ 212 555 0142 and the +10 000 000.",
+        "Go to register at example.com, or it is listed at example.org and free at example.net.",
+        "I spoke to Ada at Example.com, and to staff at www.example.com.",
+        "We met at the Market@Fifth for Lunch@Noon.",
+        "The weeks are 01 02 03 04 05 in that order.",
+        "They pin it on 2001, under area code 212 and Tax Code 501.",
         "It rose +1.2345678 points.",
         "Meet me @ home. Net gains come later.",
     ],
@@ -165,7 +182,9 @@ def test_id_ignores_case_spacing_and_punctuation_but_not_between_digits():
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from([*sum(SPELLINGS.values(), []), *" -./(x@1", "call ", "deal "]), max_size=6))
+@given(
+    st.lists(st.sampled_from([*sum(SPELLINGS.values(), []), *" -./(x@1", "call ", "deal ", "PIN ", "to "]), max_size=6)
+)
 def test_masking_twice_changes_nothing(pieces):
     masked, _ = mask_private("".join(pieces))
     assert mask_private(masked) == (masked, [])

@@ -1,20 +1,27 @@
-"""Find e-mail addresses and phone, social-security and payment-card numbers, and put placeholders there.
+"""Find e-mail addresses, passcodes and phone, social-security and payment-card numbers, and put placeholders there.
 
 Every repeat in the patterns is bounded, so that the time is linear in the length of the text.
 """
 
+import re
+
 from sensicorpus.text.masking.addresses import address_spellings
 from sensicorpus.text.masking.numbers import number_spellings, with_digits_restored
+from sensicorpus.text.masking.passcodes import passcode_spellings
 from sensicorpus.text.spans import Span, blanked, replaced
 
-PLACEHOLDERS = {"email": "[EMAIL]", "phone": "[PHONE]", "ssn": "[SSN]", "card": "[CARD]"}
+PLACEHOLDERS = {"email": "[EMAIL]", "phone": "[PHONE]", "ssn": "[SSN]", "card": "[CARD]", "passcode": "[PASSCODE]"}
 
+_DIGIT = re.compile(r"[0-9]")
 _CONTEXT = 40
 
 
 def find_private(text: str) -> list[Span]:
     """Where the text holds something to mask, in order. Each span's reason is its kind."""
-    if not (spellings := address_spellings(text) + number_spellings(text)):
+    spellings = address_spellings(text)
+    if _DIGIT.search(text):
+        spellings = spellings + passcode_spellings(text) + number_spellings(text)
+    if not spellings:
         return []
     found: list[Span] = []
     text = with_digits_restored(text)

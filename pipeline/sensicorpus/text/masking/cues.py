@@ -1,6 +1,7 @@
 """The words before a number or an address, which say what it is."""
 
 import re
+from functools import cached_property
 
 _FILLER = r"numbers?|nos?|is|was|are|me|us|him|her|them|at|on|to|my|the|of"
 # Whose it is, or those before it in a list.
@@ -11,9 +12,11 @@ _REACH = 60
 
 class Cue:
     def __init__(self, words: str, filler: str = _FILLER) -> None:
-        self._pattern = re.compile(
-            rf"\b(?:{words})\b(?:\W{{1,4}}(?:{_FILLER}|{filler})\b){{0,5}}\W{{0,5}}$", re.IGNORECASE
-        )
+        self._source = rf"(?i)\b(?:{words})\b(?:\W{{1,4}}(?:{_FILLER}|{filler})\b){{0,5}}\W{{0,5}}$"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source)
 
     def before(self, match: re.Match[str]) -> str:
         """One of the words and a little filler, if they lead up to the match, or else ""."""

@@ -83,6 +83,13 @@ def _is_international(match: re.Match[str]) -> bool:
     return not is_gain and sum(map(str.isdigit, match[0])) >= 8 and not _is_reference(match)
 
 
+def _is_national(match: re.Match[str]) -> bool:
+    """Pairs that only rise are months, weeks or lottery numbers."""
+    groups = re.findall(r"\d+", match[0])
+    is_series = len(groups) == 5 and groups == sorted(set(groups)) and not _PHONE_CUE.before(match)
+    return sum(map(len, groups)) >= 10 and not is_series and _stands_alone(match)
+
+
 def _is_local_phone(match: re.Match[str]) -> bool:
     """Seven digits are also a range or a deal's number."""
     is_range = (match[0].endswith("00") and match[0][2] in "05") or _is_amount(match) or _RANGE_CUE.before(match)
@@ -95,7 +102,7 @@ def _is_announced_phone(match: re.Match[str]) -> bool:
 
 
 def _spelling(kind: str, pattern: str, holds: Check = bool, start: str = _START) -> Spelling:
-    return Spelling(kind, re.compile(f"{start}(?:{pattern}){_END}"), holds)
+    return Spelling(kind, f"{start}(?:{pattern}){_END}", holds)
 
 
 # Where two spellings overlap, the earlier one here wins.
@@ -125,7 +132,7 @@ _SPELLINGS = [
         "phone",
         r"(?:(?:(?:44|\(44\))[ -](?:\(?0\)?)? ?|\(?0)[1-9]\d{0,3}\)?[ -]\d{3,4}[ -]?\d{3,4}"
         rf"|0[1-9](?:[ .-]\d\d){{4}}|0[1-9]\d{{9}}){_EXTENSION}",
-        lambda match: sum(map(str.isdigit, match[0])) >= 10 and _stands_alone(match),
+        _is_national,
     ),
     # (212) 555-0142, 212.555.0142
     _spelling(

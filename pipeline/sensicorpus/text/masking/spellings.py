@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from sensicorpus.text.spans import Span
 
@@ -11,10 +12,16 @@ GAP = r"\s{0,3}"  # A line wrap, or a space that OCR put in.
 Check = Callable[[re.Match[str]], object]
 
 
-class Spelling(NamedTuple):
+@dataclass
+class Spelling:
     kind: str
-    pattern: re.Pattern[str]
+    source: str
     holds: Check = bool
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        """Compiled on first use, since that takes longer than masking a few documents."""
+        return re.compile(self.source)
 
     def find(self, text: str) -> Iterator[Span]:
         position = 0

@@ -1,0 +1,29 @@
+"""PINs, and the numbers that open a conference call."""
+
+import re
+
+from sensicorpus.text.masking.cues import NAMES, Cue
+from sensicorpus.text.masking.spellings import Spelling
+
+_CALL = r"access|conference|participant|attendee|guest|host|leader|moderator|chair(?:person)?|entry|bridge|security"
+_CUE = Cue(
+    rf"pass[ -]?(?:code|word)s?|pins?(?: code)?|(?:{_CALL})(?:'?s)? (?:code|pin)|(?:conference|meeting) id",
+    f"{NAMES}|only|will|be|same|call|today|now|everyone|else|all|others?",
+)
+# Not the start of a price, a date, a time or a phone number.
+_DIGITS = r"(?<![\w$€£.,/-])(?:\d{3,4}(?:[ -]\d{3,4}){1,3}|\d{3,12})(?![\w%]|[.,/:-]\d)"
+_SIGNS = ("pass", "pin", "code", " id")
+
+
+def _is_announced(match: re.Match[str]) -> bool:
+    """One also pins things on a year, and calls a number for the passcode."""
+    cue = _CUE.before(match)
+    return bool(cue) and not re.search(r"\b(?:at|on)\b|^pins? (?:the|for|to|of)\W*$|\w{3}[.?!] ", cue)
+
+
+_SPELLINGS = [Spelling("passcode", _DIGITS, _is_announced)]
+
+
+def passcode_spellings(text: str) -> list[Spelling]:
+    """Those worth looking for in the text, which for most texts is none."""
+    return _SPELLINGS if any(map(text.lower().__contains__, _SIGNS)) else []

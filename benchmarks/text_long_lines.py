@@ -42,6 +42,17 @@ UNITS = [
         "®",
         "Mon ",
     ),
+    *(
+        "PIN 1234 ",
+        "to a. a@a.co ",
+        "the To: ",
+        "is UNCLASSIFIED ",
+        "1 F.3d 1 (",
+        "Court\n",
+        "Court\nv.\n",
+        "Photo: a\n",
+    ),
+    *("1\n1\n1\n1\nAb\n", "Ab:\ta\n", "Counsel for Plaintiff\n", "Ab Cd, ", "Ab wrote on 1", "Your mail ", "Visit "),
 ]
 LENGTH = 20_000
 

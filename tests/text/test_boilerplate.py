@@ -26,6 +26,12 @@ HEADERS = {
     "ocr": "--Original Message—\nFrom-Ada <ada©example.com>\nSent Monday. May 7 2001 9.15 AM\nT0: Reed, Bo\nSubiect:",
     "encoded": "=09Ada Quill\n=0905/07/2001 09:15 AM\n=09=09=20\n=09=09 To: Bo Reed/LON/Acme@Acme\n=09=09 cc:=20",
     "internet": "Received: from a.example.com by b.example.com\n with SMTP; 7 May 2001\nMessage-ID: <1@example.com>",
+    "dutch": "Van: Ada Quill\nVerzonden: maandag 7 mei 2001 09:15\nAan: Bo Reed",
+    "italian": "Il giorno lun 7 mag 2001 alle ore 09:15 Ada Quill <ada@example.com> ha scritto:",
+    "thunderbird": "Ada Quill wrote on 5/7/2001 9:15 AM:",
+    "thunderbird in German": "Am 07.05.2001 um 09:15 schrieb Ada Quill:",
+    "gmail": "2001-05-07 9:15 GMT+01:00 Ada Quill <ada@example.com>:",
+    "zoho": "---- On Mon, 07 May 2001 09:15:00 -0500 Ada Quill <ada@example.com> wrote ----",
     "german": "Von: Ada Quill\nGesendet: Montag, 7. Mai 2001 09:15\nAn: Bo Reed",
 }
 
@@ -50,6 +56,28 @@ def test_a_subject_is_a_sentence_of_its_own(sentences_of):
     ]
     subject = "Results of the second field trial and what they mean for the"
     assert sentences_of(f"To: Bo\nSubject: {subject}\nlaunch\n\n{AFTER}") == [f"{subject} launch", AFTER]
+
+
+def test_a_subject_that_wraps_early(sentences_of):
+    assert sentences_of("To: Bo\nSubject: [EXTERNAL] RE: what do you think of the trial at\nthe farm?") == [
+        "what do you think of the trial at the farm?"
+    ]
+
+
+def test_prose_that_begins_like_a_field_stays_below_a_header(sentences_of):
+    prose = "For: anyone who still cares, the trial has failed."
+    assert sentences_of(f"From: Ada\nTo: Bo\nSubject: Trial\n{prose}") == ["Trial", prose]
+
+
+def test_a_mail_service_takes_its_advertisement_with_it(sentences_of):
+    assert sentences_of(f"{AFTER}\n\n________\nDo You Yahoo!?\nFind a job near you.\nIt is free.") == [AFTER]
+
+
+def test_a_sentence_runs_on_over_a_footer_that_stands_on_one_page(sentences_of):
+    start, end = "The second trial, which we ran in the spring with the help of Dr.", "Quill, failed as well."
+    assert sentences_of(f"{start}\f{end}") == [f"{start} {end}"]
+    start, end = "The second trial, which we ran in the spring at the northern", "farm, failed as badly as the first."
+    assert sentences_of(f"{start}\n\nGrowing Since 1901\f{end}") == [f"{start} {end}"]
 
 
 def test_a_headline_stays_without_its_source_and_byline(sentences_of):
@@ -85,6 +113,30 @@ def test_quoted_prose_stays_without_its_marks(sentences_of):
             "If you have received this message in error, tell us.\n\nAny other use of this message is prohibited.",
         ),
         ("disclaimer", "Acme assumes no liability for any use of this presentation."),
+        ("disclaimer", "Acme Ltd is registered in England and Wales with company number 01234567."),
+        ("disclaimer", "Circular 230 notice: tax advice contained in this message is no defence against penalties."),
+        ("disclaimer", "E-mail messages to this office are subject to the state's Public Records Law."),
+        ("disclaimer", "If this message was sent to you in error, do not read it."),
+        (
+            "licence_notice",
+            "It is against the law to copy any part of this newsletter\nwithout permission of the publisher.",
+        ),
+        ("legend", "Produced Pursuant to Protective Order in Case No. 1:20-cv-00001"),
+        ("legend", "Draft - Deliberative - Do Not Cite or Quote"),
+        ("legend", "This page intentionally left blank."),
+        ("label", "By Ada Quill | 05/07/01 9:15 AM"),
+        ("label", "Daily Bugle, 05/07/01"),
+        ("label", "Source: Acme Labs"),
+        ("label", "Figure 2. The farm as it was seen from the road. The barn\nwas still standing."),
+        ("table", "Soil:\theavy clay, well drained\nLast crop:\twinter wheat"),
+        ("table", "North\t12.5\t3%\nPlot by the Old Mill\nSouth\t11.0\t4%"),
+        ("table", "Monthly Demand Growth by Region\n0\n10\n20\n30\nNorth and South"),
+        ("signature", "Attorneys for Plaintiff\nNORTHERN FRUIT GROWERS UNION, INC."),
+        (
+            "court_caption",
+            "UNITED STATES DISTRICT COURT\nfor the District of Example\n\nADA QUILL, on behalf of all )\n"
+            "Plaintiff,  )  Case No. 1\nv.\nACME LABS, a corporation",
+        ),
         ("licence_notice", "EDRM Enron Email Data Set is offered here under a licence."),
         ("licence_notice", "Copyright 2001 Acme Press. All rights reserved."),
         ("mail_footer", "To unsubscribe, send an empty message to the list."),
@@ -136,6 +188,11 @@ def test_each_kind_has_its_reason(reason, block, sentences_of):
         "The report is confidential and privileged. Delete the original once you have read this message.",
         "We argued that all rights reserved under the lease have lapsed.",
         "I want to unsubscribe from this whole project.",
+        "From: what I hear, the trial is off.\nTo: be honest, I am glad that it is.",
+        "He changed the To: and Cc: fields so that nobody would see it.",
+        "They told us last week that the whole report is now\nUNCLASSIFIED.",
+        "The Supreme Court\nruled that he is not a defendant.",
+        "Counsel for the defendant said that she had never seen it.",
         "Acme Sells Northern Farm to Its Rival",
         "The results of the second trial were sent in confidence last week to the\nNorthern Union of Fruit Growers",
     ],

@@ -27,6 +27,32 @@ def test_columns_stay_apart_when_drawn_row_by_row(read_pdf, offset, sentences_of
     assert sentences_of(read_pdf(pdf(draw)).text) == [title, " ".join(left), " ".join(right)]
 
 
+PARAGRAPH = [
+    "The second trial, which we ran in the spring at the",
+    "northern farm and again in the autumn at the one in",
+    "the south, failed as badly as the first one did, and",
+    "nobody has told the growers about it.",
+]
+
+
+def test_a_sidebar_stays_out_of_the_prose_beside_it(read_pdf, sentences_of):
+    names = ["Ada Quill", "Senior Partner", "Cy Marsh"]
+    data = pdf(lambda canvas: (write(canvas, PARAGRAPH, x=120), write(canvas, names, x=10, step=20)))
+    assert sentences_of(read_pdf(data).text) == [*names, " ".join(PARAGRAPH)]
+
+
+def test_a_footnote_stays_out_of_the_sentence_that_crosses_its_page(read_pdf, sentences_of):
+    note = "1 The figures were never audited by anyone."
+
+    def first_page(canvas):
+        write(canvas, [*PARAGRAPH, LINES[0]])
+        canvas.setFontSize(9)
+        write(canvas, [note], y=140)
+
+    data = pdf(first_page, lambda canvas: write(canvas, LINES[1:]))
+    assert sentences_of(read_pdf(data).text) == [" ".join(PARAGRAPH), note, SENTENCE]
+
+
 def test_a_double_spaced_paragraph_below_a_single_spaced_one(read_pdf, sentences_of):
     single = [LINES[0], "farm and then again in the autumn at the southern one,", "which is wetter, failed as well."]
     double = [

@@ -57,6 +57,24 @@ def test_boundaries(sentences, width):
             "Lower costs for every farm in the northern and the western region\nBetter soil within five years",
             ["Lower costs for every farm in the northern and the western region", "Better soil within five years"],
         ),
+        (
+            "Caps on prices will only make the shortage last for longer\nAny other plan would be better, as we said.",
+            [
+                "Caps on prices will only make the shortage last for longer",
+                "Any other plan would be better, as we said.",
+            ],
+        ),
+        (
+            "NORTH -- Growers ask the state for help with the cost of their seed\nSOUTH -- Rain ends drought, for now",
+            [
+                "NORTH -- Growers ask the state for help with the cost of their seed",
+                "SOUTH -- Rain ends drought, for now",
+            ],
+        ),
+        (
+            "The trial was run again in\nthe spring, and each plot\n\ngave the same result.",
+            ["The trial was run again in the spring, and each plot gave the same result."],
+        ),
         ("It was late.The rest can wait.", ["It was late.", "The rest can wait."]),
         ("Please send it to the\nBoard today.", ["Please send it to the Board today."]),
         (
@@ -162,6 +180,28 @@ def test_nothing_vanishes(text, step):
         ("Photo: the farm as it was seen from the road in the spring of that year.", "caption"),
         ("Click here to see all of the offers that we have for you.", "advert"),
         ("Northern Farm Holdings .......... $49 million", "not_prose"),
+        (
+            "Quill v. Acme, 12 F.3d 345, 350 (9th Cir. 1999) (holding that the results of a trial are public).",
+            "citation",
+        ),
+        ("In Quill v. Acme, 12 F.3d 345 (9th Cir. 1999), the court agreed.", ""),
+        ("Your message to the board could not be delivered.", "software_notice"),
+        ("CAUTION: This email originated from outside of the organization.", "software_notice"),
+        ("Your message was not delivered well, and the board is angry.", ""),
+        ("Delivery failure would let them end the contract.", ""),
+        ("This is an automatic renewal, so do not reply to them.", ""),
+        ("Follow us on Twitter and Facebook", "advert"),
+        ("Pg. A1, 512 words, Farm says that its trial was a success", "caption"),
+        ("Head of Trials I Acme Labs I Salem, Oregon", "contact_details"),
+        ("Farm: northern Crop: winter wheat Soil: heavy clay", "not_prose"),
+        ("Value of the crop to date > $40 million", "not_prose"),
+        ("we are wonder ing if you can", "garbled"),
+        ("From: what I hear, the second trial is off.", ""),
+        ("Look at the From: line of that message.", ""),
+        ("From: Ada Quill Please call me when you can.", "residue"),
+        ("Sounds good From: Ada Quill and we should do it.", "residue"),
+        ("Send me the UNCLASSIFIED version of the cable.", ""),
+        ("We went to the UNCLASSIFIED U.S. Department of Farms meeting.", "residue"),
         ("By Monday Ada will have it.", ""),
         ("To: all of you who stayed late, my thanks.", ""),
         ("See Page 3 of 12 for the figures that we changed.", ""),
@@ -180,6 +220,10 @@ def test_a_sentence_runs_on_through_mail_that_was_wrapped_twice():
         "The second trial, which we ran in the spring at the northern farm, was\nreported to the Food and Drug\nAgency."
     )
     assert split(text) == [" ".join(text.split())]
+
+
+def test_a_bullet_before_a_tab_is_no_part_of_the_sentence(sentences_of):
+    assert sentences_of("·\tThe trial failed.") == ["The trial failed."]
 
 
 def test_residue_is_found_in_tokenised_text_too():

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS, SENTENCE_STARTERS
+from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
 from sensicorpus.text.masking import cuts_private
 
 _LINE = re.compile(r"(\S(?:[^\n\f]*\S)?)")
@@ -20,6 +20,9 @@ _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
 _CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
 # The start of a number, after words or in its usual groups. Any other line of figures is part of a column.
 _OPEN_NUMBER = re.compile(r"[^\W\d].*\d[-.)]?$|\d{4} \d{4}$|\d{3}\W{1,2}\d{3}-$|^\(\d{3}\)$")
+# A dateline or a topic before its headline, or a label in capitals before its text.
+_LEAD = re.compile(r"[A-Z]{4,20}+(?: [A-Z]{2,20}+){0,2}(?: -- |: )[A-Z]")
+_OPENERS = SENTENCE_STARTERS - {"will", "best", "hope", "call", "given", "one", "a", "under"}
 # Widths in characters.
 _NARROWEST_COLUMN = 28
 _FULL_LINE = 55
@@ -55,7 +58,8 @@ def _may_cut_detail(line: str, following: str) -> bool:
 
 
 def _subject_wraps(line: str, following: str, gap: str) -> bool:
-    is_full = len(line) + len(following.split(None, 1)[0]) >= _WRAPPED_SUBJECT and len(line) <= 78
+    is_cut = line.rpartition(" ")[2] in LINKING_WORDS and len(line) > 30 and len(following) < 30
+    is_full = is_cut or (len(line) + len(following.split(None, 1)[0]) >= _WRAPPED_SUBJECT and len(line) <= 78)
     is_body = _GREETING.fullmatch(following[:80]) or (following[0].isupper() and len(following) > _WRAPPED_SUBJECT)
     return gap.count("\n") == 1 and is_full and not is_body
 
@@ -66,7 +70,7 @@ def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
     # The two commonest cases come first, for speed.
     if len(line) > 50 and gap in ("\n", " \n") and line[-1].isalpha() and _LOWER_CASE_WORD.match(following):
         return True
-    if line[-1] == "." and gap.count("\n") > 1:
+    if line[-1] == "." and gap.count("\n") > 1 and "\f" not in gap:
         return False
     is_first = index - 1 == first
     if is_first and len(line) < 50 and _GREETING.fullmatch(line):
@@ -81,18 +85,30 @@ def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
     if _begins_item(lines[first], line, following, is_full or dangles):
         return False
     if "\f" in gap:
-        return not is_closed and (is_lower or dangles or is_full)
+        return (is_lower or dangles or is_full) if not is_closed else last_word[:-1].lower() in TITLES
     if gap.count("\n") > 1:
-        is_cut = (is_lower and len(line) > 30) or (dangles and (is_lower or is_full))
+        ends_column = not is_first and len(line) >= max(20, _FULL_SHARE * len(lines[index - 2]))
+        is_cut = (is_lower and (len(line) > 30 or ends_column)) or (dangles and (is_lower or is_full))
         return is_cut and not is_closed and gap.count("\n") < 5
     if dangles or (line[-1] == "," and (len(line) > 30 or not is_first)):
         return True
+    if gap[0] == "\n" and _begins_anew(line, following):
+        return False
     if is_full:
         # Mail programs leave the space at which they wrapped.
         return is_closed or (gap == " \n" and len(line) > _FULL_LINE) or not _is_unmarked_list(lines, index)
     if is_lower:
         return not is_closed and (len(line) > 25 or not is_first or (" " in following[:20] and " " in line))
     return not is_first and not is_closed and _is_leftover(lines[index - 2], line, following)
+
+
+def _begins_anew(line: str, following: str) -> bool:
+    """Whether a line that lacks a stop is over all the same, by how the next one begins."""
+    if following[0].islower():
+        return following.startswith(("http://", "https://")) and " " not in following and line[-1] != ":"
+    first, second, *_ = *following.split(None, 2), ""
+    is_opening = first.istitle() and first != "I" and first.lower() in _OPENERS and second[:1].islower()
+    return (line[-1].isalnum() and is_opening) or bool(_LEAD.match(following))
 
 
 def _is_leftover(above: str, line: str, following: str) -> bool:

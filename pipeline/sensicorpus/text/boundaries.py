@@ -26,6 +26,7 @@ _DOTTED = re.compile(r"(?:[a-z]{1,2}\.){1,5}[a-z]|\d[\d:]*[ap]\.m")
 _ENUMERATOR = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{1,4}")
 _STOP_AND_CAPITAL = re.compile(r"\.\s+[A-Z]")
 _SHORTENED = TITLES | ABBREVIATIONS | BEFORE_NUMBERS
+_NUMBER = re.compile(r"[#§(+]|[A-Z]?\d")
 _CONTEXT = 40
 
 
@@ -81,7 +82,7 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
         return False
     if _ENUMERATOR.fullmatch(last.lower()) and (len(words) == 1 or words[-2].endswith(":")):
         return False
-    if word in BEFORE_NUMBERS and (first.isdigit() or first in "#§(+" or last == "Id" and following == "at"):
+    if word in BEFORE_NUMBERS and (_NUMBER.match(block, match.end()) or last == "Id" and following == "at"):
         return False
     if (
         word in ABBREVIATIONS

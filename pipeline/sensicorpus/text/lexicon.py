@@ -25,6 +25,7 @@ ABBREVIATIONS = word_set("""
     nat'l govt gov't comm comm'n mfg mgmt mgr dir atty exec admin jr sr esq ph.d m.d st ave blvd rd hwy bldg
     jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri a.m p.m
     etc al approx appx incl misc resp esp avg acct amt qty hr hrs mins yr yrs mo mos wk lb lbs oz sq cu mil conf
+    hosp sys servs indus sav mut twp cnty auth envtl pharm ry
     cir ct dist supp fed civ crim proc evid bankr cert ann seq ibid pub cong sess const rptr dep decl aff mot br pl def
     ala ariz calif cal colo conn fla ga kan ky md mich minn mont neb nev okla pa tenn tex va vt wis wyo
 """)

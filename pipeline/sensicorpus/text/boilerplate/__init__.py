@@ -1,6 +1,17 @@
 """Find what is not the document's own prose, and name why."""
 
-from sensicorpus.text.boilerplate import banners, headers, labels, noise, notices, running_heads, signatures, stamps
+from sensicorpus.text.boilerplate import (
+    banners,
+    court,
+    headers,
+    labels,
+    noise,
+    notices,
+    running_heads,
+    signatures,
+    stamps,
+    tables,
+)
 from sensicorpus.text.boilerplate.lines import Lines
 from sensicorpus.text.spans import Span
 
@@ -13,13 +24,17 @@ _RULES = (
     headers.claim_headers,
     banners.claim_attributions,
     running_heads.claim_running_heads,
+    running_heads.claim_interruptions,
+    court.claim_court_blocks,
     notices.claim_attachments,
     notices.claim_notices,
     signatures.claim_signatures,
     noise.claim_separators,
-    noise.claim_tables,
+    tables.claim_tables,
+    tables.claim_charts,
     noise.claim_list_marks,
     labels.claim_credits,
+    labels.claim_captions,
     labels.claim_labels,
     stamps.claim_redactions,
     noise.claim_links,

@@ -20,14 +20,24 @@ _BANNER_AFTER_TEXT = re.compile(r"(?<!-)-{3,40}+ ?(?:Original Message ?-{2,40}$|
 _BARE_FORWARD = re.compile(r"Forwarded by .{3,80} on \d\d?/\d")
 _BANNER_TAIL = re.compile(r".{0,70}--(?:=20|=)?$|(?:[\d/:. ]|[AP]?M|=20|on){1,40}=?$")
 
-_WROTE = re.compile(r"(?:wrote|writes|a écrit|schrieb|escribió) ?:(?: ?=20)?$|wrote$")
-_OPENING = re.compile(r"(?:-{2,5} ?|(?:On|At|Le|Am|El|In a message dated|In article) )")
+_WROTE = re.compile(
+    r"(?:wrote|writes|a écrit|schrieb|escribió|escreveu|ha scritto|geschreven|skrev) ?:(?: ?=20)?$|wrote(?: ?-{2,5})?$"
+)
+_OPENING = re.compile(r"(?:-{2,5} ?|(?:On|At|Le|Am|El|Em|Op|Den|Il giorno|In a message dated|In article) )")
+# The forms that end in the sender or the time: Thunderbird, Lotus Notes, Gmail, Horde and Mutt.
+_SENDER_LAST = re.compile(
+    r"""(?:(?:[A-Z"<]\S{0,60}+\ ){1,5}wrote\ on\ \d[\d/.:,\ -]{6,25}+(?:[AP]M)?
+      | (?:Am|Op|Den)\ \d.{5,40}\ (?:schrieb|schreef|skrev)\ .{1,100}
+      | (?:\d{4}-\d\d-\d\d\ \d\d?:\d\d|Quoting|\*)\ .{1,80}<\S{1,80}@\S{1,80}>(?:\ \[\d.{5,25}\])?
+    ):$""",
+    re.VERBOSE,
+)
 _DATE_OR_ADDRESS = re.compile(r"\d[:/.-]\d|@|\d, ?\d{4}|\d \w{3,9} \d{4}")
 _GROUPWISE = re.compile(r".{1,120} \d\d?/\d\d?/\d{2,4} \d\d?:\d\d(?::\d\d)? ?(?i:[AP]M)? ?>>>$")
 
 
 def claim_banners(lines: Lines) -> None:
-    for index in lines.matching(_BANNER) + lines.matching(_BARE_FORWARD):
+    for index in lines.matching(_BANNER, in_lower_case=True) + lines.matching(_BARE_FORWARD):
         _claim_banner(lines, index, 0)
     for index in lines.holding("---"):
         if match := _BANNER_AFTER_TEXT.search(lines.free[index]):
@@ -55,8 +65,11 @@ def claim_attributions(lines: Lines) -> None:
         if line.endswith(">>>") and (_GROUPWISE.match(line) or len(line) < 25):
             wrapped = len(line) < 25 and index > 0 and "@" in lines.free[index - 1]
             lines.claim_all(range(index - wrapped, index + 1), "header_attribution")
-        elif line.endswith((":", "wrote", "=20")) and _WROTE.search(line[-20:]):
-            _claim_attribution(lines, index)
+        elif line.endswith((":", "wrote", "=20", "--")):
+            if _WROTE.search(line[-20:]):
+                _claim_attribution(lines, index)
+            elif _SENDER_LAST.match(line):
+                lines.claim(index, "header_attribution")
 
 
 def _claim_attribution(lines: Lines, last: int) -> None:

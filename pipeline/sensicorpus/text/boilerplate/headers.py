@@ -3,16 +3,16 @@
 import re
 
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.lexicon import FUNCTION_WORDS
+from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause
 from sensicorpus.text.reasons import SUBJECT_LABEL
 
 # Each with the ways in which OCR misreads it, and its name in a few other mail programs' languages.
 _FIELDS = {
-    "sender": r"f ?r[oa0](?:m|rn|in)|author|von|de",
-    "to": r"t[o0]|an|para|à|pour",
+    "sender": r"f ?r[oa0](?:m|rn|in)|author|von|de|van|da",
+    "to": r"t[o0]|an|aan|para|à|pour",
     "copy": r"b?c[ce]|copy to|copies to|kopie",
-    "date": r"s[ec]nt|date|gesendet|enviado(?: el)?|envoyé",
-    "subject": r"su ?b ?[jil]?[ec]ct|subj|betreff|asunto|objet",
+    "date": r"s[ec]nt|date|gesendet|enviado(?: el)?|envoyé|verzonden|inviato|enviada em|datum",
+    "subject": r"su ?b ?[jil]?[ec]ct|subj|betreff|asunto|objet|onderwerp|oggetto|assunto",
     "memo": r"re|for|when|where|location|start|end",
     "other": r"sent by|reply[- ]to|sender|importance|priority|sensitivity|attachments?(?!: .{1,300} type=)|attach"
     r"|categories|recurrence|(?:required|optional) attendees|(?:follow up )?flag(?: status)?|message-id|in-reply-to"
@@ -29,7 +29,9 @@ _DAMAGED_FIELD = re.compile(
     r"[•.'‘| ]{0,3}(?:(?P<sender>From)|(?P<to>To)|(?P<copy>Cc)|(?P<date>Sent|Date)|(?P<subject>Sub[ji]ect)"
     r"|(?P<other>Attachments|Importance|Please respond to))(?:[;.,•'-]|\s|$)"
 )
-_SUBJECT_PREFIXES = re.compile(r"(?:\s|=09|=20|(?:re|fwd?|aw|wg|tr)(?:\[\d\])? ?:){0,60}", re.IGNORECASE)
+_SUBJECT_PREFIXES = re.compile(
+    r"(?:\s|=09|=20|(?:re|fwd?|aw|wg|tr)(?:\[\d\])? ?:|\[ext(?:ernal)?\]){0,60}", re.IGNORECASE
+)
 _FIELD_WITHIN = re.compile(r"(?<=[\s9])(?:To|[Cc]c|Subject|Sent):")
 _DATE = (
     r"(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d{4}-\d\d-\d\d|[A-Z][a-z]{2,8}\.? \d\d?, ?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
@@ -40,6 +42,7 @@ _SENT_AT = re.compile(
 )
 _ADDRESS = re.compile(r"@|\w/\w{1,20}/\w|\(E-?mail\)|[</](?i:o|ou|cn)=|\[\w{1,20}/\w{1,20}\]")
 _RULE = re.compile(r"[-_]{5,}$")
+_ASIDE = re.compile(r"\([^()]*\)")
 _MOST_BLANKS = 4
 
 
@@ -50,7 +53,7 @@ def claim_headers(lines: Lines) -> None:
         if index < end:
             continue
         line = lines.free[index]
-        if _FIELD.match(line) or _DAMAGED_FIELD.match(line) or _is_run_together(line):
+        if (_FIELD.match(line) or _DAMAGED_FIELD.match(line) or _is_run_together(line)) and not _is_sentence(line):
             end = _claim_header(lines, index)
 
 
@@ -104,7 +107,7 @@ def _read_fields(lines: Lines, first: int) -> tuple[dict[int, str], int]:
                 break
             may_be_body = "subject" in kinds and blanks > 0
             is_prose = found != "subject" and _is_prose(line) and not _ADDRESS.search(line)
-            if (may_be_body and not is_sure) or (is_prose and (may_be_body or not is_sure)):
+            if (may_be_body and not is_sure) or (is_prose and (may_be_body or not is_sure)) or _is_sentence(line):
                 break
             fields[index] = kind = found
             kinds.add(found)
@@ -138,6 +141,8 @@ def _is_run_together(line: str) -> bool:
     if not found:
         return False
     before = line[: found[0].start()]
+    if before.lower().endswith((" the ", " a ", " your ")):
+        return False  # Talk about a field: "check the To: line".
     is_beside = len(before) < 120 and before.endswith(("  ", "\t", "=09", "to file: ")) and not _is_prose(before)
     if re.match(r"To: *\d", line[found[0].start() :]):
         return False  # A span of time: "From: 9:00 To: 10:00".
@@ -160,6 +165,15 @@ def _is_prose(line: str) -> bool:
         sum(word in FUNCTION_WORDS for word in words) >= 2
         or sum(word.isalpha() and word.islower() for word in words) > 3
     )
+
+
+def _is_sentence(line: str) -> bool:
+    """Prose that only begins like a field: "From: what I hear, it is off." A subject may be a sentence too."""
+    words = _ASIDE.sub("", line[:300]).split()
+    if FUNCTION_WORDS.isdisjoint(words) or sum(word.rstrip(",.?!").isalpha() and word.islower() for word in words) < 3:
+        return False
+    is_statement = has_clause(words) or (line[-1] in ".?!" and _is_prose(line))
+    return is_statement and "@" not in "".join(words[:4]) and _subject_label_end(line) is None
 
 
 def _lists_addresses(line: str) -> bool:

@@ -31,6 +31,8 @@ class Lines:
                 self.contents.append(content.rstrip())
         # What no rule has claimed of each line. A rule sees only this.
         self.free = self.contents
+        self._filled = list(compress(count(), self.contents))
+        self._not_lower = [index for index in self._filled if not self.contents[index][0].islower()]
         for index in self.matching(_QUOTE_MARKS):
             line = self.contents[index]
             self.contents[index] = _QUOTE_MARKS.sub("", line, count=1)
@@ -73,9 +75,10 @@ class Lines:
         """Mark matches in the whole text, where they may wrap."""
         self._spans += [Span(*match.span(), reason) for match in pattern.finditer(self.text)]
 
-    def matching(self, pattern: re.Pattern[str]) -> list[int]:
-        """The free lines that begin with the pattern."""
-        return list(compress(count(), map(pattern.match, self.free)))
+    def matching(self, pattern: re.Pattern[str], in_lower_case: bool = False) -> list[int]:
+        """The free lines that begin with the pattern. Lines that begin in lower case are tried only if asked for."""
+        indices = self._filled if in_lower_case else self._not_lower
+        return list(compress(indices, map(pattern.match, map(self.free.__getitem__, indices))))
 
     def holding(self, *hints: str) -> list[int]:
         """The free lines that hold one of the strings. This is much quicker than a pattern."""

@@ -36,13 +36,16 @@ _CLAUSES = _named(
         "addressee": rf"intended {_FEW_WORDS}(?:only|solely|exclusively) (?:for|by)|individual or entity"
         r"|for the (?:sole|exclusive) use of|intended for the (?:use|addressee|named|personal|designated)",
         "stranger": r"not (?:the|an?) (?:(?:intended|named|designated) recipient|addressee)|other than the intended",
-        "error": rf"receiv\w{{1,3}} (?:this|it) {_FEW_WORDS}(?:in error|by mistake)",
-        "notify": r"(?:notify|contact|inform|advise) the (?:sender|system|author)|notify us imm|hereby notified",
+        "error": rf"receiv\w{{1,3}} (?:this|it|the {_MESSAGE}) {_FEW_WORDS}(?:in error|by mistake)"
+        r"|sent to you (?:in error|by mistake)",
+        "agent": r"responsible for delivering|from disclosure (?:by|under) applicable law",
+        "notify": r"(?:notify|contact|inform|advise|reply to) the (?:sender|system|author)"
+        r"|notify us imm|hereby notified",
         "delete": rf"(?:delete|destroy) (?:all copies|the (?:original|material)|th(?:is|e) {_MESSAGE}|it (?:from|and))",
         "ban": r"(?:is|are) (?:strictly )?(?:prohibited|forbidden)|may be unlawful|unauthori[sz]ed (?:use|review|disc)",
         "acts": r"(?:dissemination|distribution|disclosure|copying),? (?:or )?(?:distribution|copying|disclosure|use)",
         "contents": rf"(?:may (?:contain|be)|contains?|is|are) {_FEW_WORDS}(?:confidential|privileged|proprietary)"
-        r" ?(?:and|or|,|information|material)",
+        rf" ?(?:and|or|,|information|material)|may contain {_FEW_WORDS}protected by",
         "scope": rf"(?:this|the foregoing) (?:[\w-]{{1,10}} )?{_MESSAGE}\W{{1,2}}"
         r"(?:and|including|with|together with) (?:any|all|its|the)"
         rf"|information (?:contained )?in this (?:\w{{1,10}} )?{_MESSAGE}|is the property of|confidentiality not[ie]",
@@ -52,7 +55,8 @@ _CLAUSES = _named(
         "views": rf"(?:views|opinions) {_FEW_WORDS}of the (?:author|sender)|not necessarily (?:represent|reflect)",
         "scanned": rf"(?:swept|scanned|checked) {_FEW_WORDS}virus",
         "virus": r"virus[ -]free|presence of .?(?:computer )?virus",
-        "law": r"subject to (?:monitoring|the export control)|circular 230|purpose of (?:\(i\) )?avoiding",
+        "law": r"subject to (?:monitoring|the export control)|circular 230",
+        "tax": r"purpose of (?:\(i\) )?avoiding|tax advice contained",
     }
 )
 _ENOUGH_ALONE = {"stranger", "error"}
@@ -67,14 +71,18 @@ _NOTICE = _named(
         r"|all rights reserved(?! [a-z])|(?<![a-z] )all rights reserved"
         r"|(?:(?<!the )copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
         "disclaimer": rf"(?:accept|assume)s? no (?:liability|responsibility).{{0,200}}? this {_HANDOUT}"
-        rf"|this {_HANDOUT} is {_FEW_WORDS}(?:intended only|for (?:informational|discussion) purposes)",
+        rf"|this {_HANDOUT} is {_FEW_WORDS}(?:intended only|for (?:informational|discussion) purposes)"
+        r"|registered in (?:england|scotland|ireland).{0,60}?(?:no|number)\W{1,3}\w{0,2}\d{5}|registered office:"
+        r"|e-?mail (?:addresses|correspondence|messages?) .{0,80}?"
+        r"(?:are|subject to .{0,40}?) ?public records?(?: law|\.)"
+        r"|not want your e-?mail address released",
         "legend": r"this (?:e-?mail|message) is unclassified",
         "mail_footer": r"(?:(?<![a-z] )|(?:you|here|how|link|or) (?:\w{1,9} ){0,2})to unsubscribe"
         r"|(?:like|wish|want) to be removed from (?:this|our|the) (?:\S{1,20} ){0,2}list"
         r"|you are (?:currently )?subscribed|you (?:are receiving|(?:have )?received) this \S{4,10} because"
         r"|do you yahoo!\?|use of yahoo! groups|get your (?:free|private)[, ].{0,60}(?:msn|hotmail)"
         r"|\bsent (?:from|via) my (?:\w{1,12} ){0,3}(?:i?phone|ipad|blackberry|android|mobile|wireless)"
-        r"|before printing this e"
+        r"|before printing this e|(?:not|n.t) print this e-?mail unless"
         rf"|this (?:e-?mail )?{_MESSAGE} (?:has been|was) (?:swept|scanned|checked) {_FEW_WORDS}virus",
     }
 )
@@ -83,18 +91,19 @@ _SIGNS_OF_DISCLAIMER = word_set(
     "intended error mistake privileged liability virus sender recipient circular export"
 ) | {"purposes"}
 _SIGNS_OF_NOTICE = word_set("""
-    edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail printing virus
-    liability responsibility presentation purposes publisher
-""") | {"received this", "receiving this", "sent from my", "sent via my"}
+    edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail virus
+    liability responsibility presentation purposes publisher registered
+""") | {"received this", "receiving this", "sent from my", "sent via my", "public rec", "print this", "printing this"}
 _SENTENCE_END = re.compile(r"""[.?!]["')]?$|^[-*=_~+#]{5}""")
 _STOP = re.compile(r"""[a-z]{2}(?<!Corp)(?<!Inc)[.?!]["')]? """)
 _LONGEST_GAP = 400
+_LONGEST_FOOTER = 4
 
 
 def claim_attachments(lines: Lines) -> None:
     lines.claim_anywhere(_ATTACHMENT_MARK, "attachment")
     for index, line in enumerate(lines.free):
-        may_be = "." in line[-6:-2] or line.startswith(("Attachment:", "-"))
+        may_be = line and ("." in line[-6:-2] or line.startswith(("Attachment:", "-")))
         if may_be and _ATTACHMENT_LINE.match(line) and not (line[0].isalnum() and _continues(lines, index)):
             lines.claim(index, "attachment")
 
@@ -149,21 +158,27 @@ def _claim_sentences(lines: Lines, paragraph: range, found: list[Span]) -> None:
     for start, end, reason in found:
         first, last = bisect_right(starts, start) - 1, bisect_right(starts, end - 1) - 1
         column = _sentence_start(contents[first], start - starts[first])
-        if reason != "licence_notice":
-            for _ in range(3):
-                if (
-                    not column
-                    and first
-                    and len(contents[first - 1]) > 40
-                    and not _SENTENCE_END.search(contents[first - 1])
-                ):
-                    first -= 1
-                    column = _sentence_start(contents[first], len(contents[first]))
-            for _ in range(6):
-                last += last + 1 < len(contents) and not _SENTENCE_END.search(contents[last])
+        # A copyright line may stand right next to the article, so it takes in only what plainly belongs to it.
+        is_licence = reason == "licence_notice"
+        for _ in range(3):
+            is_cut = first and len(contents[first - 1]) > 40 and not _SENTENCE_END.search(contents[first - 1])
+            if is_cut and not column and (not is_licence or contents[first][0].islower()):
+                first -= 1
+                column = _sentence_start(contents[first], len(contents[first]))
+        is_footer = len(contents) - last <= _LONGEST_FOOTER and not (first or column)
+        for _ in range(6 if is_footer or not is_licence else 0):
+            goes_on = not _SENTENCE_END.search(contents[last]) and (len(contents[last]) > 60 or not is_licence)
+            last += last + 1 < len(contents) and goes_on
+        # A mail service puts its advertisement below its name.
+        if reason == "mail_footer" and len(contents) - last <= _LONGEST_FOOTER and _is_ruled_off(contents, first):
+            last = len(contents) - 1
         for offset in range(first, last + 1):
             if lines.free[paragraph[offset]]:
                 lines.claim(paragraph[offset], reason, column if offset == first else 0)
+
+
+def _is_ruled_off(contents: list[str], index: int) -> bool:
+    return index > 0 and contents[index - 1].endswith(("_____", "-----"))
 
 
 def _sentence_start(line: str, column: int) -> int:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.lexicon import FUNCTION_WORDS
+from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause
 
 _EDGE_LINES = 8
 _LONGEST_HEAD = 200
+_LONGEST_FOOTER = 4
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -45,6 +47,24 @@ def claim_running_heads(lines: Lines) -> None:
                     lines.claim(index, "running_head")
                 elif (strangers := strangers + 1) > 1 or len(line) >= 40:
                     break
+
+
+def claim_interruptions(lines: Lines) -> None:
+    """A letterhead's footer is on one page only, but gives itself away by standing in the middle of a sentence."""
+    for page, following in pairwise(lines.pages()):
+        above = [index for index in page if lines.free[index]][-_LONGEST_FOOTER - 1 :]
+        resumed = next((lines.free[index] for index in following if lines.free[index]), "")
+        if not (resumed[:1].islower() and len(resumed.split()) > 3):
+            continue
+        for position, (last, index) in reversed(list(enumerate(pairwise(above), 1))):
+            line, footer = lines.free[last], lines.free[index]
+            if has_clause(footer.split()) or footer[0].islower():
+                break
+            if index - last > 1 and len(line) > 50 and (line[-1].isalpha() or line[-1] == ","):
+                is_cut = sum(map(str.islower, line.split())) > 4
+                if is_cut and not any(lines.free[each].split()[-1] in FUNCTION_WORDS for each in above[position:]):
+                    lines.claim_all(above[position:], "running_head")
+                break
 
 
 def _is_sentence(line: str) -> bool:

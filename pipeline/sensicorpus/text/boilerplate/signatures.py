@@ -32,8 +32,8 @@ def claim_signatures(lines: Lines) -> None:
             if below := _card_lines(lines, index, 1):
                 lines.claim_all([index, *below], "signature")
         elif (
-            _MAY_HOLD_CONTACT.search(line)
-            and " the " not in line
+            " the " not in line
+            and _MAY_HOLD_CONTACT.search(line)
             and _CONTACT.search(line)
             and _is_card_line(lines, index)
         ):

@@ -24,28 +24,33 @@ _STAMPS = {
     rf"|(?:PART|FULL)[ ,]{{0,2}}{_CODES}|(?:Approved for Release|Declassified)\b.{{0,60}}\d"
     r"|(?:Case|Doc(?:ument)?\.?) No\.? ?[A-Z][\w-]{0,3}\d[\w-]{4,20}\W{0,2}",
     "legend": r"(?:Appellate |USCA\d{0,2} )?(?:Case|Appeal):? ?[\d:]{1,6}-[\w-]{3,30}\s.{0,60}(?:Filed|Page|Pg).{0,80}"
-    r"|Source: https?://\S{1,150}",
+    r"|Source: https?://\S{1,150}|Document ID: [\d.-]{8,40}"
+    r"|\W?(?i:(?:this |remainder of (?:this )?)?page (?:is )?(?:intentionally left|left intentionally) blank)\W{0,2}",
 }
 _STAMP = re.compile("|".join(f"(?P<{reason}>{pattern})" for reason, pattern in _STAMPS.items()))
 _STAMP_AT_END = re.compile(rf"(?<=\s){_BATES}$")
 # A code, or a line that begins with a capital and has none of the words that hold prose together.
 _MAY_BE_STAMP = re.compile(
-    r"[^a-z]{1,12}$|\(?b[\d)]|\W{0,5}[A-Z](?!.*? (?:is|was|we|you|that|it|will|with|have|has|are|said|this|at|as)\b)"
+    r"[^a-z]{1,12}$|\(?b[\d)]|Privileged|Confidential"
+    r"|\W{0,5}[A-Z](?!.*? (?:is|was|we|you|that|it|will|with|have|has|are|said|this|at|as)\b)"
 )
 _CELL_GAP = re.compile(r"\t\s*+|   \s*+")
 
 _MARKINGS = (
     r"confidential|privileged|unclassified|classified|secret|proprietary|protective order|eyes only|official use"
-    r"|foia|work product|internal use|do not (?:copy|distribute|forward)|redactions?|produced (?:to|by|in|pursuant)"
+    r"|deliberative|pre-?decisional|settlement purposes|foia|work product|internal use"
+    r"|do not (?:copy|distribute|forward|cite)|redactions?|produced (?:to|by|in|pursuant)"
 )
-_MARKING = re.compile(rf"\b(?:{_MARKINGS})\b", re.IGNORECASE)
+_MARKING = re.compile(rf"\b(?:{_MARKINGS})\b")
 _LEGEND_WORDS = word_set("""
     confidential privileged unclassified classified secret top proprietary protective order eyes only official use
     foia work product internal do not copy distribute forward produced subject to pursuant under highly strictly and
     attorney attorneys client communication information treatment requested for draft sensitive but business contains
     material the a in by of s outside counsel litigation distribution disclosure release exempt from
+    deliberative pre decisional predecisional cite or quote settlement purposes fre prepared at obtained via
 """)
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"(?<![^\W\d_])(?<!\d-)[^\W\d_]+")
+_NAMING = re.compile(r"(?i:(?:requested|foia|produced) by|order in) [A-Z]")
 _BARE_NUMBER = re.compile(r"\d{1,3}|[ivx]{1,5}|\d{1,3} ?(?:of|/) ?\d{1,3}")
 _PART_OF_STAMP = re.compile(r"(?:Date:? ?)?\d\d?/\d\d?/\d{2,4}|FULL|PART")
 _LINE_NUMBER = re.compile(r"\d\d?(?!\S)")
@@ -90,6 +95,8 @@ def claim_stamps(lines: Lines) -> None:
 def _claim_stamps_of_line(lines: Lines, index: int) -> None:
     while line := lines.free[index]:
         if reason := _stamp_reason(line):
+            if reason == "legend" and _ends_sentence(lines, index):
+                return
             lines.claim(index, reason)
         elif (bates := line[-4:].isdigit() and _STAMP_AT_END.search(line)) and _is_legend(line[: bates.start()]):
             lines.claim(index, "bates_stamp", bates.start())
@@ -103,20 +110,32 @@ def _claim_stamps_of_line(lines: Lines, index: int) -> None:
             return
 
 
+def _ends_sentence(lines: Lines, index: int) -> bool:
+    """As in "the report is still / UNCLASSIFIED."."""
+    above = lines.free[index - 1].split() if index else []
+    return lines.free[index][-1] in ".?!" and len(above) > 4 and above[-1].isalpha() and above[-1].islower()
+
+
 def _stamp_reason(cell: str) -> str | None:
     if match := _STAMP.fullmatch(cell):
         return match.lastgroup
     return "legend" if _is_legend(cell) else None
 
 
+def _has_marking(cell: str) -> bool:
+    return bool(_MARKING.search(cell.lower()))
+
+
 def _is_legend(cell: str) -> bool:
     """A marking and little else, as in "Confidential - Produced Subject to Protective Order"."""
-    if not cell[:1].isupper() and cell[:1] not in "*[(" or not _MARKING.search(cell) or cell.startswith("Subject:"):
+    if not cell[:1].isupper() and cell[:1] not in "*[(" or cell.startswith("Subject:") or not _has_marking(cell):
         return False
     words = _WORD.findall(cell)
     is_sentence = sum(word.islower() and word not in _LEGEND_WORDS for word in words) > 0
     others = sum(word.lower() not in _LEGEND_WORDS for word in words)
-    return not is_sentence and (others == 0 or ":" not in cell and others <= len(words) // 4)
+    # Its end may name the party, the case or the rule.
+    opens_so = len(words) > 4 and all(word.lower() in _LEGEND_WORDS for word in words[:3]) and _NAMING.search(cell)
+    return not is_sentence and (others == 0 or bool(opens_so) or ":" not in cell and others <= len(words) // 4)
 
 
 def _claim_edge(lines: Lines, edge: list[int]) -> None:
@@ -128,11 +147,11 @@ def _claim_edge(lines: Lines, edge: list[int]) -> None:
             continue
         is_boxed_in = any(is_stamped[:position]) and any(is_stamped[position + 1 : position + 4])
         cell = longest_cell(line)
-        is_shouted = cell.isupper() and _MARKING.search(cell) and any(is_stamped)
+        is_shouted = cell.isupper() and _has_marking(cell) and any(is_stamped)
         is_label = len(line) < 50 and ":" not in line and line[-1] not in ".,?!" and line.replace(" of ", " ").istitle()
         if _BARE_NUMBER.fullmatch(line) and (len(lines.page_starts) > 1 or any(is_stamped)):
             lines.claim(index, "page_number")
-        elif len(line) < 200 and (is_shouted or is_boxed_in and is_label):
+        elif len(line) < 200 and (is_shouted or is_boxed_in and is_label) and not _ends_sentence(lines, index):
             lines.claim(index, "legend")
         elif any(is_stamped[max(0, position - 2) : position + 2]) and _PART_OF_STAMP.fullmatch(line):
             lines.claim(index, "release_stamp")

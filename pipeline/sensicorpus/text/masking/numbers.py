@@ -9,7 +9,7 @@ _DASH = r"[-~\u2010-\u2015\u2212]"
 _MARK = rf"{GAP}(?:{_DASH}{{1,2}}|[./·]){GAP}"
 _BREAK = rf"(?:{_MARK}|\s{{1,3}})"
 # A number may touch a word, as in "SSN123456789", only where its form or that word leaves no doubt.
-_LOOSE_START = r"(?=[\d(+])(?<![\d$€£])(?<![$€£] )(?<!\d[.,])"
+_LOOSE_START = r"(?=[\d(\[+])(?<![\d$€£])(?<![$€£] )(?<!\d[.,])"
 _START = rf"(?=[\d(+＋xXeE])(?<![\w$€£=])(?<![$€£] )(?<!\d[.,/])(?<!\d{_DASH})"
 _END = rf"(?![\d%])(?![.,]\d)(?!{_DASH}\d)"
 _COUNTRY = rf"(?:(?:\+ ?|00)?1(?:{_BREAK}|\+)?)?"
@@ -17,7 +17,7 @@ _EXT = r"(?i:ext(?:\.|n\.?|ension)?):? ?#? ?"
 _EXTENSION = rf"(?:,? ?(?:[xX]\.? ?|{_EXT})\d{{1,5}}\b)?"
 
 _SIGN = re.compile(
-    r"[0-9](?:(?:[\s().·/~\u2010-\u2015\u2212-]{0,7}[\dlIO]){6}|-\d{4}|00-[A-Z]|[678]{2}-[A-Z]"
+    r"[0-9](?:(?:[\s()\].·/~\u2010-\u2015\u2212-]{0,7}[\dlIO]){6}|-\d{4}|00-[A-Z]|[678]{2}-[A-Z]"
     r"|(?:(?<=[xXtT#]\d)|(?<=[xXtTn][.:-]\d)|(?<=[xXtTn][.:] \d)|(?<=\b[xX] \d)|(?<=(?:[eE]xt|EXT|ion) \d))[\d-])"
 )
 _MISREAD_DIGIT = re.compile(r"[lIO](?:(?<=\d.)(?=[\d-]-?\d)|(?<=\d\d\d.)\b|(?<=\d[-. ].)(?=\d\d))")
@@ -137,7 +137,7 @@ _SPELLINGS = [
     # (212) 555-0142, 212.555.0142
     _spelling(
         "phone",
-        rf"{_COUNTRY}(?:\( ?{_digits(3)} ?\){_BREAK}?{_digits(3)}{_BREAK}?|\d{{3}}\){_BREAK}?\d{{3}}{_BREAK}"
+        rf"{_COUNTRY}(?:[(\[] ?{_digits(3)} ?[)\]]{_BREAK}?{_digits(3)}{_BREAK}?|\d{{3}}\){_BREAK}?\d{{3}}{_BREAK}"
         rf"|\d{{3}}{_MARK}\d{{3}}{_BREAK}|\d{{3}}{_BREAK}\d{{3}}{_MARK}){_digits(4)}{_EXTENSION}",
         lambda match: ")" in match[0] or not _is_reference(match),
         _LOOSE_START,

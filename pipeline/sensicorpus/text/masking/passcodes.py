@@ -12,7 +12,7 @@ _CUE = Cue(
 )
 # Not the start of a price, a date, a time or a phone number.
 _DIGITS = r"(?<![\w$€£.,/-])(?:\d{3,4}(?:[ -]\d{3,4}){1,3}|\d{3,12})(?![\w%]|[.,/:-]\d)"
-_SIGNS = ("pass", "pin", "code", " id")
+_SIGNS = ("pass", "pin", "code", " id", ",,")
 
 
 def _is_announced(match: re.Match[str]) -> bool:
@@ -21,7 +21,11 @@ def _is_announced(match: re.Match[str]) -> bool:
     return bool(cue) and not re.search(r"\b(?:at|on)\b|^pins? (?:the|for|to|of)\W*$|\w{3}[.?!] ", cue)
 
 
-_SPELLINGS = [Spelling("passcode", _DIGITS, _is_announced)]
+_SPELLINGS = [
+    Spelling("passcode", _DIGITS, _is_announced),
+    # Right after the number to dial.
+    Spelling("passcode", r"(?:(?<=\d{4}, code )|(?<=\d{4} code ))\d{4,12}\b|(?:(?<=,,)|(?<=,,\*))\d{4,12}(?=#)"),
+]
 
 
 def passcode_spellings(text: str) -> list[Spelling]:

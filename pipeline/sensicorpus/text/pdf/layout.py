@@ -1,31 +1,18 @@
 """Make rows and paragraphs of positioned words. A wide gap in a row becomes a tab, a new paragraph a blank line."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
 from itertools import pairwise
 from statistics import median_low
 
-from sensicorpus.text.pdf.words import SLANTED, Word, upright
+from sensicorpus.text.pdf.columns import columns
+from sensicorpus.text.pdf.footnotes import footnote_rows, with_footnotes
+from sensicorpus.text.pdf.words import SLANTED, Phrase, Word, upright
 
 # In heights of the text.
 _PHRASE_GAP = 0.9
 _CELL_GAP = 1.8
 _FEWEST_LINE_NUMBERS = 8
-_FEWEST_COLUMN_LINES = 3
-_FEWEST_COLUMN_WORDS = 4
 _MOST_OVERPRINTS = 200
-
-
-@dataclass(slots=True)
-class _Phrase:
-    """Words that follow each other closely on one line."""
-
-    words: list[str]
-    left: float
-    right: float
-    middle: float
-    height: float
 
 
 def page_text(words: list[Word]) -> str:
@@ -40,7 +27,7 @@ def page_text(words: list[Word]) -> str:
         blocks.append("\n".join(word.text for word in numbers))
         margin = set(numbers)
         body = [word for word in group if word not in margin] if margin else group
-        blocks += [_paragraphs(_rows(column)) for column in _columns(_phrases(body))]
+        blocks += [_column_text(_rows(column)) for column in columns(_phrases(body))]
     return "\n\n".join(filter(None, [*blocks, slanted]))
 
 
@@ -56,8 +43,8 @@ def _line_numbers(words: list[Word]) -> list[Word]:
     return column if steps >= max(_FEWEST_LINE_NUMBERS - 1, 0.8 * len(column)) and further_left < 5 else []
 
 
-def _phrases(words: list[Word]) -> list[_Phrase]:
-    phrases: list[_Phrase] = []
+def _phrases(words: list[Word]) -> list[Phrase]:
+    phrases: list[Phrase] = []
     last = None
     for text, left, bottom, right, top, _ in words:
         middle = (top + bottom) / 2
@@ -67,53 +54,13 @@ def _phrases(words: list[Word]) -> list[_Phrase]:
             last.words.append(text)
             last.right = right
         else:
-            last = _Phrase([text], left, right, middle, max(top - bottom, 1))
+            last = Phrase([text], left, right, middle, max(top - bottom, 1))
             phrases.append(last)
     return sorted(phrases, key=lambda phrase: -phrase.middle)
 
 
-def _columns(phrases: list[_Phrase]) -> Iterator[list[_Phrase]]:
-    """Part the page where prose stands on both sides of a gutter. Labels beside their values are not prose."""
-    starts = Counter(round(phrase.left / 4) * 4 - 4 for phrase in phrases if _is_prose(phrase))
-    for gutter in sorted(start for start, count in starts.items() if count >= _FEWEST_COLUMN_LINES - 1):
-        for start, end in _bands(phrases, gutter):
-            left = [phrase for phrase in phrases[start:end] if phrase.left < gutter]
-            right = [phrase for phrase in phrases[start:end] if phrase.left >= gutter]
-            if _is_column(left) and _is_column(right) and _side_by_side(left, right):
-                for part in (phrases[:start], left, right, phrases[end:]):
-                    yield from _columns(part)
-                return
-    if phrases:
-        yield phrases
-
-
-def _bands(phrases: list[_Phrase], gutter: float) -> Iterator[tuple[int, int]]:
-    """Runs of phrases, from the top down, that leave the gutter clear and have no wide blank between them."""
-    start = 0
-    for index, phrase in enumerate(phrases):
-        if phrase.left < gutter < phrase.right:
-            yield start, index
-            start = index + 1
-        elif index > start and phrases[index - 1].middle - phrase.middle > 3 * phrase.height:
-            yield start, index
-            start = index
-    yield start, len(phrases)
-
-
-def _is_prose(phrase: _Phrase) -> bool:
-    return len(phrase.words) >= _FEWEST_COLUMN_WORDS
-
-
-def _is_column(phrases: list[_Phrase]) -> bool:
-    return sum(map(_is_prose, phrases)) >= max(_FEWEST_COLUMN_LINES, 0.4 * len(phrases))
-
-
-def _side_by_side(left: list[_Phrase], right: list[_Phrase]) -> bool:
-    return min(left[0].middle, right[0].middle) - max(left[-1].middle, right[-1].middle) > left[0].height
-
-
-def _rows(phrases: list[_Phrase]) -> list[list[_Phrase]]:
-    rows: list[list[_Phrase]] = []
+def _rows(phrases: list[Phrase]) -> list[list[Phrase]]:
+    rows: list[list[Phrase]] = []
     for phrase in phrases:
         if rows and rows[-1][0].middle - phrase.middle < 0.55 * min(phrase.height, rows[-1][0].height) + 1:
             rows[-1].append(phrase)
@@ -122,11 +69,11 @@ def _rows(phrases: list[_Phrase]) -> list[list[_Phrase]]:
     return [_without_overprints(sorted(row, key=lambda phrase: phrase.left)) for row in rows]
 
 
-def _without_overprints(row: list[_Phrase]) -> list[_Phrase]:
+def _without_overprints(row: list[Phrase]) -> list[Phrase]:
     """Fake bold, shadows and printing in bands draw the same letters, or some of them, twice in one place."""
     if all(phrase.left > before.right - 2 for before, phrase in pairwise(row)) or len(row) > _MOST_OVERPRINTS:
         return row
-    kept: list[_Phrase] = []
+    kept: list[Phrase] = []
     for phrase in sorted(row, key=lambda phrase: -sum(map(len, phrase.words))):
         under = [other for other in kept if other.left < phrase.right - 1 and phrase.left + 1 < other.right]
         letters = iter("".join(word for other in sorted(under, key=lambda other: other.left) for word in other.words))
@@ -135,7 +82,14 @@ def _without_overprints(row: list[_Phrase]) -> list[_Phrase]:
     return sorted(kept, key=lambda phrase: phrase.left)
 
 
-def _paragraphs(rows: list[list[_Phrase]]) -> str:
+def _column_text(rows: list[list[Phrase]]) -> str:
+    if not (notes := footnote_rows(rows)):
+        return _paragraphs(rows)
+    text = with_footnotes(_paragraphs(rows[: notes.start]), _paragraphs(rows[notes.start : notes.stop]))
+    return f"{text}\n\n{_paragraphs(rows[notes.stop :])}" if notes.stop < len(rows) else text
+
+
+def _paragraphs(rows: list[list[Phrase]]) -> str:
     mains = [max(row, key=lambda phrase: len(phrase.words)) for row in rows]
     pitches = [above.middle - below.middle for above, below in pairwise(mains)]
     # Lines that begin in lower case show the spacing within a paragraph, which may change down the page.
@@ -153,7 +107,7 @@ def _paragraphs(rows: list[list[_Phrase]]) -> str:
     return "".join(pieces)
 
 
-def _row_text(row: list[_Phrase]) -> str:
+def _row_text(row: list[Phrase]) -> str:
     pieces = [" ".join(row[0].words)]
     for before, phrase in pairwise(row):
         pieces += ["\t" if phrase.left - before.right > _CELL_GAP * phrase.height else " ", " ".join(phrase.words)]

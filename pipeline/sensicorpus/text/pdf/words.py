@@ -1,6 +1,7 @@
-"""What every engine yields."""
+"""What every engine yields, and the phrases that layout makes of it."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 SLANTED = 4
@@ -18,6 +19,17 @@ class Word(NamedTuple):
     top: float
     # Quarter turns anticlockwise of the direction of writing, or SLANTED.
     turn: int = 0
+
+
+@dataclass(slots=True)
+class Phrase:
+    """Words that follow each other closely on one line."""
+
+    words: list[str]
+    left: float
+    right: float
+    middle: float
+    height: float
 
 
 def turn_of(radians: float) -> int:

@@ -131,6 +131,7 @@ def test_quoted_prose_stays_without_its_marks(sentences_of):
         ("table", "Soil:\theavy clay, well drained\nLast crop:\twinter wheat"),
         ("table", "North\t12.5\t3%\nPlot by the Old Mill\nSouth\t11.0\t4%"),
         ("table", "Monthly Demand Growth by Region\n0\n10\n20\n30\nNorth and South"),
+        ("table", "9:00 am WELCOME BY THE CHAIR\nMain Hall, open press\n9:30 am TOUR OF THE PLOTS"),
         ("signature", "Attorneys for Plaintiff\nNORTHERN FRUIT GROWERS UNION, INC."),
         (
             "court_caption",

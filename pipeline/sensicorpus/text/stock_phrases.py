@@ -54,5 +54,5 @@ def stock_reason(text: str) -> str:
     if _AUTOMATIC.match(_WARNING.sub("", text[:200], count=1)):
         return "software_notice"
     is_credit = _LABELLED.match(text) or text.endswith(_CREDIT_ENDINGS) or _WRITER.match(text)
-    is_credit = is_credit or (("words," in text or "ISSN" in text) and _CATALOGUED.search(text))
-    return "caption" if is_credit else ""
+    is_entry = ("words," in text or "ISSN" in text) and _CATALOGUED.search(text)
+    return "caption" if is_credit or is_entry else ""

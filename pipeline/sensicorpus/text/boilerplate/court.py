@@ -42,4 +42,5 @@ def _is_prose(lines: Lines, index: int) -> bool:
     words = line.split()
     is_plain = sum(word.islower() for word in words) > 4 and "\t" not in line and ")" not in words
     runs_on = len(line) > 55 and "\t" not in line and ")" not in words and not line.isupper() and len(below) > 55
-    return is_plain or runs_on or (len(words) > 3 and has_clause(words))
+    # Unnamed defendants are "DOES 1 through 10".
+    return is_plain or runs_on or (len(words) > 3 and has_clause(word for word in words if word != "DOES"))

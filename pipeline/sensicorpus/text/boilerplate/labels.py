@@ -47,7 +47,9 @@ def claim_credits(lines: Lines) -> None:
     for index in lines.matching(_CREDIT):
         runs_on = any(line[:1].islower() for line in lines.free[index + 1 : index + 2])
         is_wrapped = index > 0 and lines.free[index - 1].rpartition(" ")[2] in LINKING_WORDS
-        if not (runs_on or is_wrapped or index in lines.subjects or _is_statement(lines.free[index])):
+        # OCR reads the bar before a date as "I".
+        is_statement = _is_statement(re.sub(r" I (?=\d)", " ", lines.free[index]))
+        if not (runs_on or is_wrapped or is_statement or index in lines.subjects):
             lines.claim(index, "label")
 
 

@@ -10,6 +10,8 @@ _CELL_GAP = re.compile(r"(?<=\S)(?:\t|(?<![.?!:])   | ?\|)[\s|]*+|(?<!\.)\.{5,}+
 _FIGURE = re.compile(r"[-+($]{0,3}\d[\d,./:-]*+[%)]{0,2}$")
 _TICK = re.compile(r"[-($]{0,2}\d[\d,.]{0,12}+[%)]?$")
 _FORM_ROW = re.compile(r"[A-Z][\w /.#&-]{1,30}+:\s?\t")
+# A timetable's line, or a ledger's, which begins with its time, date or number.
+_KEYED_ROW = re.compile(r"\d\d?[:.-]?\d\d ?[ap]\.?m\.?\s+[A-Z]|\W?\d[\d/]{2,9}+\t")
 _FEWEST_TICKS = 4
 
 
@@ -55,6 +57,8 @@ def _chart_lines(lines: Lines, index: int, step: int) -> list[int]:
 
 
 def _is_row(line: str) -> bool:
+    if (line[0].isdigit() or line[0] in "[|") and _KEYED_ROW.match(line) and not _is_sentence(line):
+        return True
     if not ("\t" in line or "   " in line or "|" in line or "....." in line or line[-1:].isdigit()):
         return False
     if line.startswith("|") and line.count("|") > 1:

@@ -24,6 +24,11 @@ from pdfminer.high_level import extract_text
 punkt = PunktSentenceTokenizer()
 print(sum(len(punkt.tokenize(extract_text(path))) for path in sys.argv[1:]), "sentences")
 """
+IN_ONE_PROCESS = """
+from sensicorpus.cli import main
+for stage in ("extract", "clean", "segment"):
+    main([stage, "timed"], standalone_mode=False)
+"""
 
 
 def measure(commands: list[list], folder: Path) -> tuple[float, float, str]:
@@ -32,7 +37,7 @@ def measure(commands: list[list], folder: Path) -> tuple[float, float, str]:
     runs = [subprocess.run(command, cwd=folder, capture_output=True, check=True, text=True) for command in commands]
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return time.perf_counter() - start, used, runs[-1].stdout.strip()
+    return time.perf_counter() - start, used, runs[-1].stdout.strip().rpartition("\n")[2]
 
 
 def report(name: str, commands: list[list], folder: Path, repeats: int) -> tuple[float, float]:
@@ -71,9 +76,10 @@ def main() -> None:
         project = make_project(Path(scratch, "pdfs"), pdfs)
         script = [[sys.executable, "-c", PLAIN, *pdfs]]
         plain = report(f"{len(pdfs)} PDFs, plain script", script, project, arguments.repeats)
-        ours = report(f"{len(pdfs)} PDFs, sensicorpus", STAGES, project, arguments.repeats)
-        print(f"{plain[0] / ours[0]:.1f} times as fast on the clock, {plain[1] / ours[1]:.1f} times in processor time")
-        report("Berkeley, sensicorpus", STAGES, make_project(Path(scratch, "mail"), mail), arguments.repeats)
+        for name, commands in (("three commands", STAGES), ("one process", [[sys.executable, "-c", IN_ONE_PROCESS]])):
+            clock, used = report(f"{len(pdfs)} PDFs, {name}", commands, project, arguments.repeats)
+            print(f"  {plain[0] / clock:.1f} times as fast on the clock, {plain[1] / used:.1f} times in processor time")
+        report("Berkeley, three commands", STAGES, make_project(Path(scratch, "mail"), mail), arguments.repeats)
 
 
 if __name__ == "__main__":

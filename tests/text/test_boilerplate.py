@@ -194,6 +194,7 @@ def test_each_kind_has_its_reason(reason, block, sentences_of):
         "They told us last week that the whole report is now\nUNCLASSIFIED.",
         "The Supreme Court\nruled that he is not a defendant.",
         "Counsel for the defendant said that she had never seen it.",
+        "Northern Farm Emits Tons of Dust",
         "Acme Sells Northern Farm to Its Rival",
         "The results of the second trial were sent in confidence last week to the\nNorthern Union of Fruit Growers",
     ],

@@ -190,6 +190,8 @@ def test_nothing_vanishes(text, step):
         ("Your message was not delivered well, and the board is angry.", ""),
         ("Delivery failure would let them end the contract.", ""),
         ("This is an automatic renewal, so do not reply to them.", ""),
+        ("Rival to Buy Acme, Top Seed Trader, After Its Fall", ""),
+        ("If yes, please give the date here:", "not_prose"),
         ("Follow us on Twitter and Facebook", "advert"),
         ("Pg. A1, 512 words, Farm says that its trial was a success", "caption"),
         ("Head of Trials I Acme Labs I Salem, Oregon", "contact_details"),

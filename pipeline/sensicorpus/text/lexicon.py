@@ -1,6 +1,7 @@
 """Closed lists of English words that the rules lean on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -70,7 +71,15 @@ HEADLINE_VERBS = word_set("""
     push put quit raise reach refuse reject remain resign reveal rise rule run say see seek sell send set settle show
     sign slow soar spend stall start stay stop sue take talk tell threaten try turn unite unveil urge vote vow want
     warn weigh win
+    abandon adopt affect argue arrive assail attack await beat believe brace break brighten clash collapse
+    complete convict create criticize decide defeat deliver discuss dismiss downgrade draw earn embrace emerge emit
+    endorse enter escape exceed explain extend feud grab grant ignore improve indict introduce invest investigate lay
+    learn loom lower mount mull negotiate ok outline overcharge plead plunge postpone predict prevent purchase question
+    react rebound receive recommend recover reduce replace resume retire return rush save shake shrink shut sink slam
+    slash slide slip solve spark speak spur stand step strike struggle suffer suggest supply surge suspend swell teach
+    think tumble uphold wait wake widen withdraw worry worsen write
 """)
+_HEADLINE_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed")}
 
 # Parts of compounds, whose hyphen stays when a line ends at it.
 COMPOUND_HEADS = word_set("""
@@ -81,6 +90,12 @@ COMPOUND_TAILS = word_set("""
     based term known related party year month day time up off out making owned wide free specific level scale risk
     reviewed client effective term old range face made driven led like class looking standing called
 """)
+
+
+def has_headline_verb(words: Sequence[str]) -> bool:
+    """It stands neither first nor last, and before no "of", as a noun would."""
+    inner = (word.lower() for word, following in pairwise(words[1:]) if following not in ("of", "and", "&"))
+    return any(word in _HEADLINE_FORMS or word.endswith("n't") for word in inner)
 
 
 def has_clause(words: Iterable[str]) -> bool:

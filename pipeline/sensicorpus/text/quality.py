@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause, word_set
+from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause, has_headline_verb, word_set
 from sensicorpus.text.residue import has_residue
 from sensicorpus.text.stock_phrases import stock_reason
 
@@ -43,6 +43,7 @@ _LAW_REPORT = re.compile(r"\d [A-Z][A-Za-z. ]{0,12}\. ?(?:\d(?:d|th) )?\d{1,4}[,
 # Leader dots, the brackets down a court's caption, a form's boxes and hints, or a row of a ledger or a timetable.
 _LAYOUT = re.compile(
     r"[.?]{8} ?\$?\d|\) \)|\[_\]|\((?:print|type)(?:e?d)? or |^\W?(?:\w{2,7}\.? ?)?# ?\d{3,12};"
+    r"|^If (?:yes|no), .{0,60}(?:here:$|: \()"
     r"|\d,\d{3} \$?[\d,]{1,15},\d{3}$|^\d\d?[:.]\d\d [ap]\w\w?\W{1,2}[A-Z]{5}"
 )
 # Between the parts of a signature. OCR reads it as a letter.
@@ -150,4 +151,6 @@ def _fragment_reason(text: str, tokens: Sequence[str]) -> str:
     # A byline, a citation, a caption, an address or a list of names.
     is_list = len(words) > 15 or text.count(",") > 2 or text.count(")") > text.count("(") + 1 or has_contact
     is_label = text.isupper() or _CREDITS.search(text) or (linking < 2 and _LABEL_SIGNS.search(text))
+    if len(words) > 5 and has_headline_verb(text.split()) and not (is_list or "(" in text or _CREDITS.search(text)):
+        return ""
     return "caption" if (is_list or is_label) and plain <= 0.2 * len(words) else ""

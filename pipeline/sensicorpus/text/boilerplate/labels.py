@@ -1,21 +1,21 @@
 """Names and titles that stand alone: a chart's label, a firm, a byline. Only their place tells them from subjects."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from sensicorpus.text.blocks import find_blocks
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.lexicon import HEADLINE_VERBS, LINKING_WORDS, has_clause
+from sensicorpus.text.lexicon import LINKING_WORDS, has_clause, has_headline_verb
 
 _SMALL_WORD = r"(?:an?|the|and|or|of|to|in|on|at|for|from|with|by|as|per|via|re|vs?\.?|de|van|von)"
 # Every word but the small ones has a capital or a figure first. Shouted lines are left to the filter.
 _TITLE = re.compile(rf"(?=.{{0,200}}?[a-z])(?:(?:[^\w\s]{{0,3}}+(?:[A-Z\d]\S*+)?+|{_SMALL_WORD})(?:\s++|$))++$")
 # As a sentence does, and not in an abbreviation.
 _ENDS_LIKE_PROSE = re.compile(r"""(?:[?!:…]|(?<!\.\w)(?<!Inc|Ltd)(?<!Corp)(?<!Co)\.)["'”’)]*$""")
-_VERB_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed")}
 # The paper and the day, which a press digest puts before each headline.
 _SOURCE = re.compile(
-    r"(?:\(?[A-Z][^\s:]{0,30} ){1,6}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}\.?,? \d\d?/\d\d? ?:(?=\s++[\"“A-Z\[])"
+    r"(?:\(?[A-Z][^\s:]{0,30}+\s{1,3}){1,6}(?:\S{1,20},)?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}\.?,?\s{1,3}"
+    r"\d\d?/\d\d?\s?:(?=[\s?]*+[\"“A-Z\[])"
 )
 _NAMES = r"(?:[A-Z][\w.'-]{0,25}+,? (?:and )?){1,8}"
 _DATE = r"(?:\d\d?/\d\d?/\d{2,4}|[A-Z][a-z]{2,8}\.? \d\d?, \d{4})"
@@ -72,13 +72,7 @@ def claim_labels(lines: Lines) -> None:
 
 
 def _is_statement(text: str) -> bool:
-    return bool(_ENDS_LIKE_PROSE.search(text[-10:])) or _has_verb(text.split())
-
-
-def _has_verb(words: list[str]) -> bool:
-    """A headline is a statement. Its verb stands neither first nor last, and before no "of", as a noun would."""
-    inner = (word.lower() for word, following in pairwise(words[1:]) if following not in ("of", "and", "&"))
-    return has_clause(words) or any(word in _VERB_FORMS or word.endswith("n't") for word in inner)
+    return bool(_ENDS_LIKE_PROSE.search(text[-10:])) or has_clause(words := text.split()) or has_headline_verb(words)
 
 
 def _claim_if_alone(lines: Lines, index: int) -> None:

@@ -64,3 +64,16 @@ run_limited(time.sleep, (60,), 60, 300)
             break
         time.sleep(0.1)
     assert not is_running()
+
+
+def test_arrow_skips_pandas_until_a_data_frame_is_asked_for():
+    code = """
+import sys
+import pyarrow as pa
+from sensicorpus.stages.shared.startup import skip_pandas
+skip_pandas()
+table = pa.table({"a": [1, None]})
+assert "pandas" not in sys.modules
+assert pa.array(table.to_pandas()["a"]).null_count == 1
+"""
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

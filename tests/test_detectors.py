@@ -14,7 +14,7 @@ from sklearn.metrics import average_precision_score, f1_score, fbeta_score, mutu
 
 import sensicorpus
 from sensicorpus import SensicorpusError, detectors
-from sensicorpus.detectors import incidents, metrics, networks, ranking
+from sensicorpus.detectors import incidents, landmarks, metrics, networks, ranking
 from sensicorpus.detectors.base import Options
 from sensicorpus.detectors.encoder import encoder
 from sensicorpus.detectors.folds import fold_numbers
@@ -49,6 +49,25 @@ def test_each_detector_learns_a_plain_signal_and_survives_saving(name, tmp_path)
     assert again.threshold == detector.threshold and (again.probabilities(test) == scores).all()
     with pytest.raises(SensicorpusError, match="both labels"):
         detectors.create(name).fit(train[train["label"] == 0])
+
+
+def test_a_document_detector_of_format_1_gives_what_it_gave(tmp_path, monkeypatch):
+    monkeypatch.setattr("sensicorpus.detectors.landmarks.MOST_LANDMARKS", 0)
+    monkeypatch.setattr("sensicorpus.detectors.base.FORMAT_VERSION", 1)
+    detector, test = detectors.create("MiniLM-document").fit(rows_of(1, 120)), rows_of(3, 24)
+    scores = detector.probabilities(test)
+    del detector.state["landmarks"]
+    detector.save(tmp_path / "saved.npz")
+    monkeypatch.undo()
+    assert (detectors.load(tmp_path / "saved.npz").probabilities(test) == scores).all()
+
+
+def test_landmarks_tell_apart_documents_with_the_same_mean_vector():
+    axes = np.eye(384, dtype=np.float32)
+    first, second = np.array([axes[0], -axes[0]]), np.array([axes[1], -axes[1]])
+    chosen = landmarks.choose_landmarks([first, second], seed=0)
+    one, other = (landmarks.likeness(document, chosen).sum(axis=0) for document in (first, second))
+    assert one @ other == 0 < one @ one
 
 
 def test_a_pickle_is_not_loaded(tmp_path):

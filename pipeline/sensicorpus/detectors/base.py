@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from sensicorpus.params import Shared
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # a document detector of version 1 has no landmarks
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from sensicorpus.detectors.encoder import Encoder
+from sensicorpus.detectors.encoder import WIDTH, Encoder
+from sensicorpus.detectors.landmarks import likeness
 
 MOST_SENTENCES, OPENING_SENTENCES = 100, 6
 _PIECES = 30_522  # MiniLM's vocabulary
@@ -20,7 +21,7 @@ class Features:
     """A row for each text. The columns of `counts` start as all possible pieces and pairs; `within` picks some."""
 
     counts: sparse.csr_array
-    vectors: np.ndarray
+    vectors: np.ndarray  # MiniLM's and, for a document, its likeness to each landmark after that
     opening_from: int = _COLUMNS  # the columns from here on count a document's opening once more
 
     def __getitem__(self, rows: np.ndarray) -> Self:
@@ -58,22 +59,38 @@ class Features:
             views.append(view)
         return sparse.hstack(views, "csr")
 
-    def unit_vectors(self) -> np.ndarray:
-        return self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(1e-9)
+    def unit_vectors(self, columns: int) -> np.ndarray:
+        parts = np.split(self.vectors[:, :columns], [WIDTH], axis=1)
+        return np.hstack([part / np.linalg.norm(part, axis=1, keepdims=True).clip(1e-9) for part in parts])
 
 
 def sentence_features(encoder: Encoder, sentences: Sequence[str], remember: bool) -> Features:
     return Features(_count_pieces(encoder, sentences), encoder.vectors(sentences, remember))
 
 
-def document_features(encoder: Encoder, texts: Sequence[str], sentences: Sequence[Sequence[str]]) -> Features:
-    """A document's opening says most about it, so it is counted apart too, and later sentences' vectors weigh less."""
+def sentence_vectors(encoder: Encoder, sentences: Sequence[Sequence[str]]) -> list[np.ndarray]:
+    """For each document, the vectors of as many sentences as are read."""
     read = [own[:MOST_SENTENCES] for own in sentences]
     vectors = encoder.vectors([sentence for own in read for sentence in own], remember=True)
-    by_document = np.split(vectors, np.cumsum([len(own) for own in read])[:-1])
-    means = [1 / (3 + np.arange(len(own), dtype=np.float32)) @ own for own in by_document]
-    openings = [" ".join(own[:OPENING_SENTENCES]) for own in read]
-    return Features(sparse.hstack([_count_pieces(encoder, part) for part in (texts, openings)], "csr"), np.stack(means))
+    return np.split(vectors, np.cumsum([len(own) for own in read])[:-1])
+
+
+def document_features(
+    encoder: Encoder,
+    texts: Sequence[str],
+    sentences: Sequence[Sequence[str]],
+    vectors: list[np.ndarray],
+    landmarks: np.ndarray,
+) -> Features:
+    """A document's opening says most about it, so it is counted apart too, and later sentences' vectors weigh less."""
+    pooled = []
+    for own in vectors:
+        weights = 1 / (3 + np.arange(len(own), dtype=np.float32))
+        pooled.append(np.concatenate([weights @ own, weights @ likeness(own, landmarks)]))
+    openings = [" ".join(own[:OPENING_SENTENCES]) for own in sentences]
+    return Features(
+        sparse.hstack([_count_pieces(encoder, part) for part in (texts, openings)], "csr"), np.stack(pooled)
+    )
 
 
 def _count_pieces(encoder: Encoder, texts: Sequence[str]) -> sparse.csr_array:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensicorpus.detectors.base import sigmoid
+from sensicorpus.detectors.encoder import WIDTH
 from sensicorpus.detectors.features import Features
 
 
@@ -19,9 +20,8 @@ class View(NamedTuple):
 class Recipe(NamedTuple):
     penalty: float
     views: list[View]
-
-
-VECTOR_LENGTH = 0.7
+    vector_length: float = 0.7
+    likeness_length: float = 0.0
 
 
 class Linear(NamedTuple):
@@ -40,7 +40,10 @@ class Linear(NamedTuple):
             _scales(features, labels, recipe.views),
             np.array([view.length for view in recipe.views], np.float32),
         )
-        words, vectors = features.words(scales, lengths), VECTOR_LENGTH * features.unit_vectors()
+        stretch = np.full(features.vectors.shape[1], recipe.likeness_length, np.float32)
+        stretch[:WIDTH] = recipe.vector_length
+        stretch = np.trim_zeros(stretch, "b")
+        words, vectors = features.words(scales, lengths), stretch * features.unit_vectors(len(stretch))
         width, weights = words.shape[1], (weights / weights.mean()).astype(np.float32)
 
         def forward(parameters: np.ndarray) -> np.ndarray:
@@ -54,11 +57,13 @@ class Linear(NamedTuple):
         normal = LinearOperator((size, size), lambda x: backward(forward(x)) + recipe.penalty * x, dtype=np.float32)
         solution = cg(normal, backward(labels.astype(np.float32)), rtol=1e-3)[0]
         bias = weights @ (labels - forward(solution)) / len(weights)
-        return cls(scales, lengths, solution[:width], VECTOR_LENGTH * solution[width:], np.array(bias))
+        return cls(scales, lengths, solution[:width], stretch * solution[width:], np.array(bias))
 
     def scores(self, features: Features) -> np.ndarray:
         return (
-            features.words(self.scales, self.lengths) @ self.words + features.unit_vectors() @ self.vectors + self.bias
+            features.words(self.scales, self.lengths) @ self.words
+            + features.unit_vectors(len(self.vectors)) @ self.vectors
+            + self.bias
         )
 
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from sensicorpus.detectors.base import Detector, groups_of, sigmoid
 from sensicorpus.detectors.encoder import encoder
-from sensicorpus.detectors.features import Features, document_features, sentence_features
+from sensicorpus.detectors.features import Features, document_features, sentence_features, sentence_vectors
 from sensicorpus.detectors.folds import held_out
+from sensicorpus.detectors.landmarks import NO_LANDMARKS, choose_landmarks
 from sensicorpus.detectors.linear import Linear, Recipe, View, calibration
 from sensicorpus.detectors.metrics import average_precision, best_threshold, confusion
 
@@ -24,7 +25,11 @@ SENTENCES = [Recipe(10.0, [View(1)])]
 # The first suits few and noisy positives, the second many clean ones. Cross-validation chooses.
 DOCUMENTS = [
     Recipe(3.0, [View(1)]),
-    Recipe(0.5, [View(1, by_class=True), View(0.4, by_class=True, opening=True), View(0.55, opening=True)]),
+    Recipe(
+        0.5,
+        [View(1, by_class=True), View(0.4, by_class=True, opening=True), View(0.55, opening=True)],
+        likeness_length=1.0,
+    ),
 ]
 OWN_WEIGHT = 0.35  # of a sentence's logit beside its document's, which already holds its words
 ALONE_DISCOUNT = 1.0  # how far, in logits, a harmless document can pull a telling sentence down
@@ -119,8 +124,16 @@ class WholeDocument(_Calibrated):
     """Rows have `text` and `sentences`. Its threshold comes from cross-validation, so it needs no dev rows."""
 
     def _features(self, rows: DataFrame, training: bool = False) -> Features:
-        found = document_features(encoder(self.options.embeddings), rows["text"].tolist(), rows["sentences"].tolist())
-        return self._narrow(found, training)
+        reader, sentences = encoder(self.options.embeddings), rows["sentences"].tolist()
+        vectors = sentence_vectors(reader, sentences)
+        landmarks = (
+            choose_landmarks(vectors, self.options.seed) if training else self.state.get("landmarks", NO_LANDMARKS)
+        )
+        features = self._narrow(
+            document_features(reader, rows["text"].tolist(), sentences, vectors, landmarks), training
+        )
+        self.state["landmarks"] = landmarks
+        return features
 
     def _fit(self, train: DataFrame, dev: DataFrame) -> float:
         labels = train["label"].to_numpy()

@@ -114,12 +114,19 @@ def served(checkpoint, tmp_path, monkeypatch):
     ],
     ids=["t5", "gated t5, bare", "bert", "xlm-roberta", "electra"],
 )
-def test_float32_gives_benepars_trees(config, hparams, tmp_path, monkeypatch, sentences):
-    monkeypatch.setattr(convert, "PRECISIONS", {"float32": 0.0})
+def test_float32_gives_benepars_trees_and_int16_its_scores(config, hparams, tmp_path, monkeypatch, sentences):
+    monkeypatch.setattr(convert, "PRECISIONS", {"float32": 99})
     folder = write_checkpoint(tmp_path / "checkpoint", config, **hparams)
     clinging = "`` I can not , '' he 'd say -- 5 % of $ 3 [ sic ] “ pre- and -ish 1\\/2 :)"
     sentences = [*sentences[::8], clinging.split()]
-    assert Parser.load(folder).parse(sentences) == Reference(folder).parse(sentences)
+    exact = Parser.load(folder)
+    assert exact.parse(sentences) == Reference(folder).parse(sentences)
+
+    monkeypatch.setattr(convert, "PRECISIONS", {"int16": 99})
+    convert.convert(folder, tmp_path / "int16")
+    inputs = exact._inputs(sentences[-1])
+    wanted, scores = (parser._session.run(None, inputs)[0] for parser in (exact, Parser.load(tmp_path / "int16")))
+    assert 0 < np.abs(scores - wanted).max() < 0.01 * wanted.std()
 
 
 def test_a_release_is_downloaded_converted_once_and_recorded(served, checkpoint, cache, sentences):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -34,7 +34,7 @@ class Parser:
     def __init__(self, folder: Path, embeddings: Path | None = None) -> None:
         try:
             self.description = json.loads((folder / DESCRIPTION).read_bytes())
-            self._session = open_session(folder / GRAPH)
+            self._session = _open_graph(folder / GRAPH, self.description["precision"])
         except Exception as error:  # ONNX Runtime's classes have no common base
             raise SensicorpusError(f"The parser in {folder} is damaged: {error}") from error
         self._inputs = model_inputs(folder, self.description, embeddings)
@@ -89,6 +89,14 @@ class Parser:
             depth -= len(after)
             nodes.append(f"{before}({names[tag]} {escape(token)}){after}")
         return Parsed(f"(TOP {' '.join(nodes)})")
+
+
+def _open_graph(path: Path, precision: str) -> Any:
+    if precision != "int16":
+        return open_session(path)
+    from sensicorpus.parsing.pieces import PiecewiseSession  # needs onnx, which comes with [benepar]
+
+    return PiecewiseSession(path)
 
 
 def model_inputs(folder: Path, description: dict, embeddings: Path | None) -> Callable[[Sequence[str]], Inputs]:

@@ -68,6 +68,10 @@ class Graph:
         """A linear layer that a subclass may quantise."""
         return self.exact_linear(states, weight, bias)
 
+    def relu_linear(self, states: str, weight: np.ndarray, bias: np.ndarray | None = None) -> str:
+        """A ReLU and then a linear layer, which a subclass may fuse."""
+        return self.linear(self.op("Relu", states), weight, bias)
+
     def split(self, states: str, parts: int | Sequence[int], axis: int = -1) -> list[str]:
         if isinstance(parts, int):
             return self.ops("Split", parts, states, axis=axis, num_outputs=parts)
@@ -104,18 +108,21 @@ class Graph:
         change = self.linear(self.op("Gelu", self.linear(states, *parts["up"])), *parts["down"])
         return self.add_and_norm(states, change, parts["down_norm"], epsilon)
 
-    def save(self, path: Path, outputs: Sequence[str], weights_apart: bool = False) -> None:
-        """With `weights_apart`, large constants go in a file of their own: one ONNX file holds at most 2 GB."""
+    def model(self, outputs: Sequence[str], weights: Path | None = None) -> onnx.ModelProto:
+        """With `weights`, large constants go in that file: one model holds at most 2 GB."""
         constants = []
-        weights = path.with_suffix(".weights")
-        weights.unlink(missing_ok=True)
         for name, array in self._constants.items():
             constants.append(tensor := numpy_helper.from_array(array, name))
-            if weights_apart and array.nbytes > 4096:
+            if weights and array.nbytes > 4096:
                 onnx.external_data_helper.set_external_data(tensor, weights.name)
-                onnx.external_data_helper.save_external_data(tensor, str(path.parent))
+                onnx.external_data_helper.save_external_data(tensor, str(weights.parent))
                 tensor.ClearField("raw_data")
         results = [helper.make_empty_tensor_value_info(name) for name in outputs]
         graph = helper.make_graph(self._nodes, "parser", self._inputs, results, constants)
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)]
-        onnx.save(helper.make_model(graph, opset_imports=opsets, ir_version=8), path)
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+
+    def save(self, path: Path, outputs: Sequence[str], weights_apart: bool = False) -> None:
+        weights = path.with_suffix(".weights")
+        weights.unlink(missing_ok=True)
+        onnx.save(self.model(outputs, weights if weights_apart else None), path)

@@ -9,7 +9,7 @@ from sensicorpus.errors import SensicorpusError, require_extra
 from sensicorpus.files import file_hash
 
 # Raise this when a change to the code changes any tree: it retires cached trees and converted models.
-ENGINE_VERSION = 1
+ENGINE_VERSION = 2
 COMPACT = Path(__file__).parent / "compact_model"
 GRAPH, DESCRIPTION, TOKENIZER = "graph.onnx", "model.json", "tokenizer.json"
 CHECKPOINT = "benepar_model.bin"

@@ -44,15 +44,14 @@ def average_probes(runs: Iterable[Sequence[np.ndarray]]) -> list[Channels]:
 
 
 class CalibratedGraph(Int8Graph):
-    """Quantises as many linear layers as `channels` describes, from the first on. The rest stay in float32."""
+    """`channels` describes the input of each linear layer in turn."""
 
     def __init__(self, channels: Sequence[Channels]) -> None:
         super().__init__()
         self._channels = iter(channels)
 
     def linear(self, states: str, weight: np.ndarray, bias: np.ndarray | None = None) -> str:
-        if (channels := next(self._channels, None)) is None:
-            return self.exact_linear(states, weight, bias)
+        channels = next(self._channels)
         if channels.zeros.mean() > 0.5:  # after a ReLU: zeros round exactly, so they are kept
             reach = np.abs(weight / (weight.std(1, keepdims=True) + _TINY)).max(0)
             size = np.sqrt(channels.square)

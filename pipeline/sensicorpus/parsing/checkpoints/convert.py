@@ -1,6 +1,8 @@
 """Convert a checkpoint at the fastest precision whose trees agree with benepar's own."""
 
 import random
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from sensicorpus.errors import SensicorpusError
@@ -10,16 +12,17 @@ from sensicorpus.parsing.checkpoints.calibrate import CalibratedGraph, ProbeGrap
 from sensicorpus.parsing.checkpoints.network import benepar_graph
 from sensicorpus.parsing.checkpoints.reference import Reference
 from sensicorpus.parsing.engine import Parser, model_inputs
+from sensicorpus.parsing.graph import Graph
+from sensicorpus.parsing.int16 import IS_FAST_HERE
 from sensicorpus.parsing.models import DESCRIPTION, GRAPH, TOKENIZER
+from sensicorpus.parsing.pieces import Int16Graph
 from sensicorpus.parsing.runtime import open_session
 from sensicorpus.parsing.subwords import MAX_SUBWORDS
 from sensicorpus.progress import bar
 
 MIN_AGREEMENT = 99.0
-# With a margin: rounding changes more brackets in real mail than in the sentences that are checked here.
-MIN_ROUNDED_AGREEMENT = 99.5
-# The share of the linear layers that is in int8, fastest first. Early layers bear rounding best.
-PRECISIONS = {"int8": 1.0, "int8-half": 0.5, "int8-third": 0.33, "float32": 0.0}
+# The agreement that each needs, fastest first. int8 changes more brackets in real mail than in these sentences.
+PRECISIONS = {"int8": 99.5, **({"int16": MIN_AGREEMENT} if IS_FAST_HERE else {}), "float32": MIN_AGREEMENT}
 CHECKED_SENTENCES = 300
 _JOINTS: list[list[str]] = [[], [], [","], [";"], [",", "and"], ["that"]]
 
@@ -45,13 +48,15 @@ def convert(checkpoint: Path, folder: Path) -> None:
     batches = [sentences[at : at + 50] for at in range(0, len(sentences), 50)]
     trees = [tree for batch in bar(batches, label="run benepar", unit="batches") for tree in reference.parse(batch)]
     wanted = list(read_bracketings(" ".join(trees)))
+    graphs: dict[str, Callable[[], Graph]]
+    graphs = {"int8": partial(CalibratedGraph, channels), "int16": Int16Graph, "float32": Graph}
     agreement = {}
-    for precision, share in bar(PRECISIONS.items(), label="check precisions", unit="precisions"):
-        graph = CalibratedGraph(channels[: round(share * len(channels))])
+    for precision, needed in bar(PRECISIONS.items(), label="check precisions", unit="precisions"):
+        graph = graphs[precision]()
         graph.save(folder / GRAPH, benepar_graph(graph, weights, config), weights_apart=True)
-        write_json(folder / DESCRIPTION, description)
+        write_json(folder / DESCRIPTION, {"precision": precision} | description)
         agreement[precision] = bracket_f1(wanted, Parser(folder).parse(sentences))
-        if agreement[precision] >= (MIN_ROUNDED_AGREEMENT if share else MIN_AGREEMENT):
+        if agreement[precision] >= needed:
             write_json(folder / DESCRIPTION, {"precision": precision, "agreement": agreement} | description)
             return
     raise SensicorpusError(

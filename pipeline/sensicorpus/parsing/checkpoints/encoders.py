@@ -55,15 +55,16 @@ class _T5:
         graph = self.graph
         marked = graph.op("Concat", [self.config.pad_token_id], ids, axis=0)
         embedded = graph.op("Unsqueeze", graph.op("Gather", self.weights["shared.weight"], marked), [0])
+        encoder_bias, decoder_bias = self._bias("encoder", ids), self._bias("decoder", marked)
 
-        states, bias = graph.slice(embedded, 1, 1), self._bias("encoder", ids)
+        states = graph.slice(embedded, 1, 1)
         for block in (f"encoder.block.{number}.layer" for number in range(self.config.num_layers)):
-            states = self._feed_forward(self._self_attention(states, f"{block}.0", bias), f"{block}.1")
+            states = self._feed_forward(self._self_attention(states, f"{block}.0", encoder_bias), f"{block}.1")
         memory = self._norm(states, "encoder.final_layer_norm")
 
-        states, bias = embedded, self._bias("decoder", marked)
+        states = embedded
         for block in (f"decoder.block.{number}.layer" for number in range(self.config.num_decoder_layers)):
-            states = self._self_attention(states, f"{block}.0", bias)
+            states = self._self_attention(states, f"{block}.0", decoder_bias)
             states = self._feed_forward(self._cross_attention(states, f"{block}.1", memory), f"{block}.2")
         return self._norm(states, "decoder.final_layer_norm")
 
@@ -98,6 +99,8 @@ class _T5:
         graph, dense = self.graph, f"{layer}.DenseReluDense"
         names = ["wi_0", "wi_1"] if self.config.is_gated_act else ["wi"]
         hidden, *gate = self._project(self._norm(states, f"{layer}.layer_norm"), *(f"{dense}.{name}" for name in names))
+        if self.config.dense_act_fn == "relu" and not gate:
+            return graph.op("Add", states, graph.relu_linear(hidden, self.weights[f"{dense}.wo.weight"]))
         hidden = graph.op(_ACTIVATIONS[self.config.dense_act_fn], hidden)
         hidden = graph.op("Mul", hidden, *gate) if gate else hidden
         return graph.op("Add", states, *self._project(hidden, f"{dense}.wo"))

@@ -60,8 +60,8 @@ def _partitioned_layer(graph: Graph, states: str, weights: Weights) -> str:
     changes = []
     for side, part in zip("cp", graph.split(states, 2), strict=True):
         up, down = (_under(weights, f"linear{number}.linear_{side}") for number in (1, 2))
-        hidden = graph.op("Relu", graph.linear(part, up["weight"], up["bias"]))
-        changes.append(graph.linear(hidden, down["weight"], down["bias"]))
+        hidden = graph.linear(part, up["weight"], up["bias"])
+        changes.append(graph.relu_linear(hidden, down["weight"], down["bias"]))
     return _norm(graph, graph.op("Add", states, graph.op("Concat", *changes, axis=2)), _under(weights, "norm_ff"))
 
 

@@ -93,7 +93,7 @@ def main(data: Path, output: Path, passes: int) -> None:
     steps = [batch for number in range(passes) for batch in random.Random(number).sample(batches, len(batches))]
     for step, (batch, features) in enumerate(tqdm(steps, "train")):
         optimiser.param_groups[0]["lr"] = 1e-3 * float(np.interp(step, [-1, 100, len(steps)], [0, 1, 0]))
-        loss(batch, *scores_above_t5(parser, features)).backward()
+        loss([loss.target(tree) for tree in batch], *scores_above_t5(parser, features)).backward()
         torch.nn.utils.clip_grad_norm_(weights, 100.0)
         optimiser.step()
         optimiser.zero_grad()

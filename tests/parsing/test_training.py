@@ -6,9 +6,19 @@ from sensicorpus.commands.parser import train_parser
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser
 from sensicorpus.parsing.brackets import Bracketing, read_bracketings
+from sensicorpus.parsing.engine import model_inputs
+from sensicorpus.parsing.graph import Graph
+from sensicorpus.parsing.runtime import open_session
 from sensicorpus.parsing.training.treebank import normalise, read_treebank
 
 pytest.importorskip("torch")
+
+from sensicorpus.parsing.training import recipe
+from sensicorpus.parsing.training.export import compact_graph
+from sensicorpus.parsing.training.fit import Trainer
+from sensicorpus.parsing.training.loss import TreeLoss
+from sensicorpus.parsing.training.pretrained import minilm
+from sensicorpus.parsing.training.teacher import Teacher
 
 TREES = [
     "(TOP (S (NP (DT The) (NN board)) (VP (VBD met)) (. .)))",
@@ -28,6 +38,11 @@ def test_newer_treebanks_are_brought_to_one_convention():
     )
 
 
+def test_a_relative_pronoun_is_a_wh_phrase_whatever_its_role():
+    (tree,) = read_bracketings("(ROOT (NP (SBAR (NP-SBJ (WP what)) (S (VP (VBD hurt) (NP (PRP us)))))))")
+    assert [label for _, _, label in normalise(tree).spans] == ["WHNP", "NP", "VP", "S", "SBAR", "NP"]
+
+
 def test_a_bad_treebank_is_named(tmp_path):
     (tmp_path / "LICENSE.txt").write_text("Free for all.")
     with pytest.raises(SensicorpusError, match="no Penn trees"):
@@ -37,7 +52,9 @@ def test_a_bad_treebank_is_named(tmp_path):
         read_treebank(tmp_path)
 
 
-def test_the_recipe_learns_its_trees_and_overwrites_nothing_else(tmp_path):
+def test_the_recipe_learns_its_trees_and_overwrites_nothing_else(tmp_path, monkeypatch):
+    monkeypatch.setattr(recipe, "roberta", lambda: minilm(None)._replace(layers=2, frozen_layers=1))
+    monkeypatch.setattr(recipe, "TEACHER_PASSES", 16)
     (tmp_path / "trees.mrg").write_text("\n".join(TREES))
     refused = CliRunner().invoke(train_parser, [str(tmp_path), "--output", str(tmp_path)])
     assert "something other than a parser" in str(refused.exception)
@@ -49,19 +66,13 @@ def test_the_recipe_learns_its_trees_and_overwrites_nothing_else(tmp_path):
 
 
 def test_the_graph_computes_what_the_pruned_network_does(tmp_path):
-    from sensicorpus.parsing.engine import model_inputs
-    from sensicorpus.parsing.graph import Graph
-    from sensicorpus.parsing.runtime import open_session
-    from sensicorpus.parsing.training.export import compact_graph
-    from sensicorpus.parsing.training.fit import Trainer
-
     trees = list(read_bracketings(" ".join(TREES)))
-    trainer = Trainer(trees, None, seed=0)
+    trainer = Trainer(TreeLoss(trees), minilm(None), seed=0)
     list(trainer.fit([trees] * 4))
     network, graph = trainer.network.eval(), Graph()
-    assert sum(len(layer.up.weight) for layer in network.layers) < 0.7 * 6 * 1536
+    assert sum(len(layer.up.weight) for layer in network.layers) < 0.7 * 6 * 1536 and network.widths.shape[1] < 192
     weights = {name: weight.numpy() for name, weight in network.state_dict().items()}
-    graph.save(tmp_path / "graph.onnx", compact_graph(graph, weights))
+    graph.save(tmp_path / "graph.onnx", compact_graph(graph, weights, 1e-12))
 
     words = ["Well-known", "firms", "unhesitatingly", "sign", "."] * 6
     inputs = model_inputs(tmp_path, {"family": "compact"}, None)(words)
@@ -71,13 +82,21 @@ def test_the_graph_computes_what_the_pruned_network_does(tmp_path):
     assert tags.tolist() == tag_scores.argmax(1).tolist()
 
 
-def test_extra_trees_are_fresh_in_each_pass_and_text_comes_late():
-    from sensicorpus.parsing.training.recipe import plan_passes
+def test_a_teacher_is_sure_of_the_brackets_that_it_has_learnt():
+    trees = list(read_bracketings(" ".join(TREES)))
+    loss, start = TreeLoss(trees), minilm(None)._replace(layers=2)
+    trainer = Trainer(loss, start, seed=0)
+    list(trainer.fit([trees] * 40, prune_at=()))
+    taught, wanted = Teacher(start, trainer.weights()).target(trees[1].words), loss.target(trees[1])
+    sure = taught.probabilities > 0.5
+    assert {*zip(taught.spans[sure], taught.labels[sure], strict=True)} == {
+        *zip(wanted.spans, wanted.labels, strict=True)
+    }
+    assert taught.tags.tolist() == wanted.tags.tolist()
 
+
+def test_each_pass_has_fresh_extra_trees_and_its_share_of_the_text():
     trees, extra, text = ([Bracketing([f"{kind}{at}"], [], []) for at in range(30)] for kind in "abc")
-    plan = plan_passes(trees[:10], extra, text, 5, lambda words: {"ids": words}, seed=0)
-    assert ["".join(tree.words[0][0] for tree in trees) for trees in plan] == [
-        *["a" * 10 + "b" * 4] * 3,
-        *["a" * 10 + "b" * 4 + "c" * 8] * 2,
-    ]
-    assert len({tree.words[0] for trees in plan for tree in trees[10:14]}) == 20
+    plan = recipe.with_text(recipe.plan_passes(trees[:10], extra, 5, lambda words: {"ids": words}, 0), text, 0)
+    assert ["".join(tree.words[0][0] for tree in trees) for trees in plan] == ["a" * 10 + "b" * 3 + "c" * 18] * 5
+    assert len({tree.words[0] for trees in plan for tree in trees[10:]}) == 15 + 30

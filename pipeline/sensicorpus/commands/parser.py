@@ -15,7 +15,9 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.argument("treebanks", nargs=-1, required=True, type=_FOLDER)
 @click.option("--output", required=True, type=click.Path(path_type=Path), help="The folder to write the model to.")
 @click.option("--extra", multiple=True, type=_FOLDER, help="A large treebank of another field, to sample from.")
-@click.option("--text", type=_FILE, help="Text to self-train on: a sentence a line, with spaces between tokens.")
+@click.option(
+    "--text", type=_FILE, help="Text for a larger parser to teach from: a sentence a line, with spaces between tokens."
+)
 @click.option("--passes", default=11, type=click.IntRange(1), help="Passes over TREEBANKS.")
 @click.option("--seed", default=0)
 @click.option("--embeddings", type=_FOLDER, help="A folder with MiniLM's files, in place of the model hub.")

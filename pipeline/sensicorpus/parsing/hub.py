@@ -18,7 +18,8 @@ SHA256 = {
 
 def minilm_file(name: str, folder: Path | None = None) -> Path:
     """The path of a verified file. The hub is asked only if no folder is named and its cache lacks the file."""
-    path = folder / name if folder else _from_hub(name)
+    advice = f"Without the model hub, put {' and '.join(SHA256)} in a folder and name it as `parse.embeddings`."
+    path = folder / name if folder else hub_file(MINILM, name, advice)
     if not path.is_file():
         raise SensicorpusError(f"{folder} has no {name}. It must hold {' and '.join(SHA256)} of {MINILM}.")
     if (found := file_hash(path)) != SHA256[name]:
@@ -42,15 +43,12 @@ def minilm_embeddings(folder: Path | None = None) -> tuple[np.ndarray, np.ndarra
     return words, positions + segments[0]
 
 
-def _from_hub(name: str) -> Path:
+def hub_file(model: str, name: str, advice: str = "") -> Path:
     import huggingface_hub
 
-    if isinstance(cached := huggingface_hub.try_to_load_from_cache(MINILM, name), str):
+    if isinstance(cached := huggingface_hub.try_to_load_from_cache(model, name), str):
         return Path(cached)
     try:
-        return Path(huggingface_hub.hf_hub_download(MINILM, name))
+        return Path(huggingface_hub.hf_hub_download(model, name))
     except Exception as error:  # the hub's client raises other classes in each of its major versions
-        raise SensicorpusError(
-            f"Could not download {name} of {MINILM} ({error}). "
-            f"Without the model hub, put {' and '.join(SHA256)} in a folder and name it as `parse.embeddings`."
-        ) from error
+        raise SensicorpusError(f"Could not download {name} of {model} ({error}). {advice}".strip()) from error

@@ -28,10 +28,10 @@ class CompactSubwords:
 
     SHAPES = 16
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, markers: Sequence[str] = ("[CLS]", "[SEP]", "[UNK]")) -> None:
         self._tokenizer = tokenizer
         self._tokenizer.encode_special_tokens = True  # a word that reads [SEP] is only a word
-        self._start, self._end, self._unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+        self._start, self._end, self._unknown = map(tokenizer.token_to_id, markers)
         self._pieces = lru_cache(_REMEMBERED_WORDS)(self._split)
 
     def __call__(self, words: Sequence[str]) -> Inputs:

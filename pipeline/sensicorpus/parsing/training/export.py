@@ -5,23 +5,25 @@ from collections.abc import Mapping
 import numpy as np
 
 from sensicorpus.parsing.graph import BERT_PARTS, Graph
-from sensicorpus.parsing.training.network import LAYERS, MAX_WIDTH, PAIR_WIDTH, SPAN_WIDTH, WIDTH
+from sensicorpus.parsing.training.network import MAX_WIDTH, PAIR_WIDTH
 
 
-def compact_graph(graph: Graph, weights: Mapping[str, np.ndarray]) -> list[str]:
+def compact_graph(graph: Graph, weights: Mapping[str, np.ndarray], epsilon: float) -> list[str]:
     """Add `CompactNetwork.forward` to `graph`, and name the outputs that the engine reads."""
 
     def part(name: str) -> list[np.ndarray]:
         return [weights[f"{name}.weight"], weights[f"{name}.bias"]]
 
     shapes = graph.input("shapes")
-    states = graph.op("Add", graph.input("vectors", WIDTH), graph.op("Gather", weights["shapes"], shapes))
-    states = graph.op("Unsqueeze", graph.op("LayerNormalization", states, *part("norm"), epsilon=1e-12), [0])
+    states = graph.op(
+        "Add", graph.input("vectors", len(weights["norm.bias"])), graph.op("Gather", weights["shapes"], shapes)
+    )
+    states = graph.op("Unsqueeze", graph.op("LayerNormalization", states, *part("norm"), epsilon=epsilon), [0])
     places = graph.places(shapes)
-    for layer in (f"layers.{number}" for number in range(LAYERS)):
+    for layer in (name.removesuffix(".distance") for name in weights if name.endswith(".distance")):
         table = weights[f"{layer}.distance"]
         parts = {name: part(f"{layer}.{name}") for name in BERT_PARTS}
-        states = graph.bert_layer(states, parts, len(table), 1e-12, graph.distance_bias(places, table))
+        states = graph.bert_layer(states, parts, len(table), epsilon, graph.distance_bias(places, table))
     states = graph.op("Squeeze", states, [0])
 
     before, after = (graph.op("Gather", states, graph.input(side)) for side in ("before", "after"))
@@ -29,7 +31,7 @@ def compact_graph(graph: Graph, weights: Mapping[str, np.ndarray]) -> list[str]:
     tags = graph.op("ArgMax", graph.exact_linear(words, *part("tags")), axis=1, keepdims=0)
 
     fenceposts = graph.linear(graph.op("Concat", before, after, axis=1), *part("fenceposts"))
-    opens, closes, left, right = graph.split(fenceposts, [SPAN_WIDTH, SPAN_WIDTH, PAIR_WIDTH, PAIR_WIDTH])
+    opens, closes, left, right = graph.split(fenceposts, [weights["widths"].shape[1]] * 2 + [PAIR_WIDTH] * 2)
     starts, ends = graph.input("starts"), graph.input("ends")
     widths = graph.op("Gather", weights["widths"], graph.op("Min", graph.op("Sub", ends, starts), MAX_WIDTH))
     hidden = graph.op("Add", graph.op("Gather", opens, starts), graph.op("Gather", closes, ends))

@@ -2,46 +2,45 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from sensicorpus.parsing.brackets import Bracketing, keep_words, read_bracketings
-from sensicorpus.parsing.engine import Parser
-from sensicorpus.parsing.hub import minilm_tokenizer
-from sensicorpus.parsing.subwords import CompactSubwords, Inputs
-from sensicorpus.parsing.training.loss import TreeLoss
+from sensicorpus.parsing.brackets import Bracketing, keep_words
+from sensicorpus.parsing.graph import Weights
+from sensicorpus.parsing.subwords import Inputs
+from sensicorpus.parsing.training.loss import Target, TreeLoss
 from sensicorpus.parsing.training.network import CompactNetwork
+from sensicorpus.parsing.training.pretrained import Pretrained
 from sensicorpus.parsing.training.prune import Pruner
 from sensicorpus.progress import bar
+from sensicorpus.workers import batched
+
+Lesson = Bracketing | Target  # from a treebank, or from the teacher
 
 MAX_WORDS = 100
 BATCH_WORDS = 400
-ENCODER_RATE, HEAD_RATE, DISTANCE_RATE = 2.5e-4, 1.5e-3, 1e-2
+HEAD_RATE, DISTANCE_RATE = 1.5e-3, 1e-2
 WARM_UP = 0.04
-# The share of subwords that is masked. From its own trees the network learns only what it takes to undo the masks.
-MASKED_IN_TREEBANKS, MASKED_IN_TEXT = 0.05, 0.15
+MASKED = 0.03  # the share of subwords that is hidden
 PRUNE_AT = (0.18, 0.21, 0.24, 0.27, 0.30, 0.33, 0.36, 0.39)  # shares of the run
 OBSERVED_STEPS = 200
 
 
 class Trainer:
-    def __init__(self, trees: Sequence[Bracketing], embeddings: Path | None, seed: int) -> None:
+    def __init__(self, loss: TreeLoss, start: Pretrained, seed: int) -> None:
         torch.manual_seed(seed)
         self.random = random.Random(seed)
-        tokenizer = minilm_tokenizer(embeddings)
-        self.subwords, self.mask = CompactSubwords(tokenizer), tokenizer.token_to_id("[MASK]")
-        self.loss = TreeLoss(trees)
-        self.network = CompactNetwork(len(self.loss.labels), len(self.loss.tags), embeddings)
-        self.teacher: Parser | None = None  # parses the sentences that come with no spans
+        self.subwords, self.mask, self.rate = start.subwords, start.mask, start.rate
+        self.loss = loss
+        self.network = CompactNetwork(len(self.loss.labels), len(self.loss.tags), start)
         self.average = {name: weight.clone() for name, weight in self.network.state_dict().items()}
 
-    def fit(self, passes: Sequence[Sequence[Bracketing]]) -> Iterator[int]:
-        """Train on each list of trees in turn, yielding its number. `average` then holds the weights to use."""
-        batches = [self._batches(trees) for trees in passes]
+    def fit(self, passes: Sequence[Sequence[Lesson]], prune_at: Sequence[float] = PRUNE_AT) -> Iterator[int]:
+        """Train on each list in turn, yielding its number."""
+        batches = [self._batches(lessons) for lessons in passes]
         steps = sum(map(len, batches))
         optimiser = self._optimiser()
         schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -49,7 +48,7 @@ class Trainer:
         )
         update_average = get_ema_multi_avg_fn(max(0.0, 1 - 12 / steps))
         pruner = Pruner(self.network, optimiser, self.average)
-        cuts = {round(steps * share): (cut + 1) / len(PRUNE_AT) for cut, share in enumerate(PRUNE_AT)}
+        cuts = {round(steps * share): len(prune_at) - cut for cut, share in enumerate(prune_at)}
         with bar(label="train", unit="steps", total=steps) as progress:
             for number, batches_of_pass in enumerate(batches, 1):
                 for batch in batches_of_pass:
@@ -67,44 +66,38 @@ class Trainer:
                     progress.update()
                 yield number
 
+    def weights(self) -> Weights:
+        """The running average, which parses better than the last step's weights."""
+        return {name: weight.numpy() for name, weight in self.average.items()}
+
     def _optimiser(self) -> torch.optim.Optimizer:
         groups: dict[float, list[Tensor]] = {}
         for name, weight in self.network.named_parameters():
             pretrained = name.startswith(("layers", "norm", "shapes"))
-            rate = DISTANCE_RATE if name.endswith("distance") else ENCODER_RATE if pretrained else HEAD_RATE
+            rate = DISTANCE_RATE if name.endswith("distance") else self.rate if pretrained else HEAD_RATE
             groups.setdefault(rate, []).append(weight)
         settings = [{"params": weights, "lr": rate} for rate, weights in groups.items()]
         return torch.optim.AdamW(settings, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
-    def _batches(self, trees: Sequence[Bracketing]) -> list[list[Bracketing]]:
-        batches: list[list[Bracketing]] = []
-        words = BATCH_WORDS
-        for tree in self.random.sample(trees, len(trees)):
-            if words >= BATCH_WORDS:
-                batches.append([])
-                words = 0
-            batches[-1].append(tree)
-            words += len(tree.words)
-        return batches
+    def _batches(self, lessons: Sequence[Lesson]) -> list[list[Lesson]]:
+        shuffled = self.random.sample(lessons, len(lessons))
+        return list(batched(shuffled, BATCH_WORDS, lambda lesson: len(lesson.words)))
 
-    def _roughened(self, tree: Bracketing) -> Bracketing:
+    def _roughened(self, lesson: Lesson) -> Target:
         """Mail is less tidy than treebanks: it may lack capitals or the full stop."""
         if self.random.random() < 0.08:
-            tree = tree._replace(words=[word.lower() for word in tree.words])
-        if self.random.random() < 0.08 and tree.tags[-1] == "." and len(tree.words) > 1:
-            tree = keep_words(tree, [True] * (len(tree.words) - 1) + [False])
-        return tree
+            lesson = lesson._replace(words=[word.lower() for word in lesson.words])
+        if isinstance(lesson, Target):
+            return lesson
+        if self.random.random() < 0.08 and lesson.tags[-1] == "." and len(lesson.words) > 1:
+            lesson = keep_words(lesson, [True] * (len(lesson.words) - 1) + [False])
+        return self.loss.target(lesson)
 
-    def _masked(self, inputs: Inputs, share: float) -> Inputs:
-        hidden = [self.random.random() < share for _ in inputs["ids"][2:]]
+    def _masked(self, inputs: Inputs) -> Inputs:
+        hidden = [self.random.random() < MASKED for _ in inputs["ids"][2:]]
         return inputs | {"ids": np.where([False, *hidden, False], self.mask, inputs["ids"])}
 
-    def _loss(self, batch: Sequence[Bracketing]) -> Tensor:
-        trees = [self._roughened(tree if tree.spans else self._taught(tree.words)) for tree in batch]
-        shares = [MASKED_IN_TREEBANKS if tree.spans else MASKED_IN_TEXT for tree in batch]
-        inputs = [self._masked(self.subwords(tree.words), share) for tree, share in zip(trees, shares, strict=True)]
-        return self.loss(trees, *self.network(inputs)) / BATCH_WORDS
-
-    def _taught(self, words: list[str]) -> Bracketing:
-        assert self.teacher, "plain text needs a teacher"
-        return next(read_bracketings(self.teacher.parse_one(words).tree))
+    def _loss(self, batch: Sequence[Lesson]) -> Tensor:
+        targets = [self._roughened(lesson) for lesson in batch]
+        inputs = [self._masked(self.subwords(target.words)) for target in targets]
+        return self.loss(targets, *self.network(inputs)) / BATCH_WORDS

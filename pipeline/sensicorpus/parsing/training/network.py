@@ -1,31 +1,28 @@
-"""The `compact` network: MiniLM's encoder, a span head and a tag head. `export` is its inference twin."""
+"""The network of `compact` and its teacher: an encoder, a span head and a tag head. `export` is its inference twin."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.numpy import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from sensicorpus.parsing.chart import span_bounds
 from sensicorpus.parsing.graph import bert_parts
-from sensicorpus.parsing.hub import minilm_embeddings, minilm_file
 from sensicorpus.parsing.subwords import CompactSubwords, Inputs
+from sensicorpus.parsing.training.pretrained import Pretrained
 
-WIDTH, LAYERS, HEADS, HEAD_WIDTH = 384, 6, 12, 32
+HEADS = 12
 SPAN_WIDTH, PAIR_WIDTH = 192, 64
 MAX_DISTANCE, MAX_WIDTH = 16, 24  # longer distances between subwords, and wider spans, look alike
-DROPOUT = 0.1
 
 
 class Dropout(nn.Module):
     """Cuts its masks from one long random vector: drawing fresh ones takes a tenth of a step on a CPU."""
 
-    def __init__(self) -> None:
+    def __init__(self, share: float) -> None:
         super().__init__()
-        self.masks = (torch.rand(4_000_000) >= DROPOUT) / (1 - DROPOUT)
+        self.masks = (torch.rand(4_000_000) >= share) / (1 - share)
 
     def forward(self, states: Tensor) -> Tensor:
         if not self.training:
@@ -37,11 +34,12 @@ class Dropout(nn.Module):
 class Layer(nn.Module):
     """A BERT layer whose attention also sees distance. Sentences lie end to end, so nothing is padded."""
 
-    def __init__(self, dropout: Dropout) -> None:
+    def __init__(self, width: int, epsilon: float, dropout: Dropout) -> None:
         super().__init__()
-        self.qkv, self.mix = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
-        self.up, self.down = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
-        self.mix_norm, self.down_norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
+        self.head_width = width // HEADS
+        self.qkv, self.mix = nn.Linear(width, 3 * width), nn.Linear(width, width)
+        self.up, self.down = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+        self.mix_norm, self.down_norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
         self.distance = nn.Parameter(torch.zeros(HEADS, 2 * MAX_DISTANCE + 1))
         self.dropout = dropout
 
@@ -51,27 +49,31 @@ class Layer(nn.Module):
         attended = []
         for sentence in self.qkv(states).split(lengths):
             size = len(sentence)
-            query, key, value = sentence.view(size, 3, -1, HEAD_WIDTH).permute(1, 2, 0, 3)
-            scores = torch.baddbmm(bias[:, :size, :size], query, key.mT, alpha=HEAD_WIDTH**-0.5)
+            query, key, value = sentence.view(size, 3, -1, self.head_width).permute(1, 2, 0, 3)
+            scores = torch.baddbmm(bias[:, :size, :size], query, key.mT, alpha=self.head_width**-0.5)
             attended.append((self.dropout(scores.softmax(-1)) @ value).transpose(0, 1).flatten(1))
         states = self.mix_norm(states + self.dropout(self.mix(torch.cat(attended))))
         return self.down_norm(states + self.dropout(self.down(functional.gelu(self.up(states)))))
 
 
 class CompactNetwork(nn.Module):
-    def __init__(self, labels: int, tags: int, embeddings: Path | None) -> None:
+    def __init__(self, labels: int, tags: int, start: Pretrained) -> None:
         super().__init__()
-        self.dropout = Dropout()
-        self.words, self.positions = map(torch.from_numpy, minilm_embeddings(embeddings))  # frozen, and not saved
-        self.shapes = nn.Parameter(torch.zeros(CompactSubwords.SHAPES, WIDTH))
-        self.norm = nn.LayerNorm(WIDTH, 1e-12)
-        self.layers = nn.ModuleList(Layer(self.dropout) for _ in range(LAYERS))
-        self.fenceposts = nn.Linear(2 * WIDTH, 2 * SPAN_WIDTH + 2 * PAIR_WIDTH)
+        width = start.words.shape[1]
+        self.head_width, self.dropout = width // HEADS, Dropout(start.dropout)
+        self.words, self.positions = map(torch.from_numpy, (start.words, start.positions))  # frozen, and not saved
+        self.shapes = nn.Parameter(torch.zeros(CompactSubwords.SHAPES, width))
+        self.norm = nn.LayerNorm(width, start.epsilon)
+        self.layers = nn.ModuleList(Layer(width, start.epsilon, self.dropout) for _ in range(start.layers))
+        self.fenceposts = nn.Linear(2 * width, 2 * SPAN_WIDTH + 2 * PAIR_WIDTH)
         self.widths = nn.Parameter(torch.zeros(MAX_WIDTH + 1, SPAN_WIDTH))
         self.labels = nn.Linear(SPAN_WIDTH, labels)
-        self.tags = nn.Linear(2 * WIDTH, tags)
+        self.tags = nn.Linear(2 * width, tags)
         nn.init.constant_(self.labels.bias, -6.0)  # few spans are constituents
-        self.load_state_dict(_renamed(load_file(minilm_file("model.safetensors", embeddings))), strict=False)
+        self.load_state_dict(_renamed(start), strict=False)
+        if start.frozen_layers:
+            self.shapes.requires_grad_(False)
+            nn.ModuleList([self.norm, self.layers[: start.frozen_layers]]).requires_grad_(False)
 
     def forward(self, sentences: Sequence[Inputs]) -> tuple[Tensor, Tensor]:
         """The label scores of all spans and the tag scores of all words, sentence after sentence."""
@@ -94,7 +96,7 @@ class CompactNetwork(nn.Module):
         counts = [count + 1 for count in words]
         bounds = [span_bounds(count) for count in words]
         starts, ends = (_joined(side, counts) for side in zip(*bounds, strict=True))
-        opens, closes, left, right = fenceposts.split([SPAN_WIDTH, SPAN_WIDTH, PAIR_WIDTH, PAIR_WIDTH], 1)
+        opens, closes, left, right = fenceposts.split([self.labels.weight.shape[1]] * 2 + [PAIR_WIDTH] * 2, 1)
         widths = self.widths.index_select(0, (ends - starts).clamp(max=MAX_WIDTH))
         hidden = (opens.index_select(0, starts) + closes.index_select(0, ends) + widths).relu()
         fit = (left @ right.T)[starts, ends] / PAIR_WIDTH**0.5
@@ -107,9 +109,9 @@ def _joined(arrays: Sequence[np.ndarray], lengths: Sequence[int] = ()) -> Tensor
     return torch.from_numpy(np.concatenate([array + offset for array, offset in zip(arrays, offsets, strict=True)]))
 
 
-def _renamed(minilm: dict[str, np.ndarray]) -> dict[str, Tensor]:
-    weights = {f"norm.{kind}": minilm[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")}
-    for layer in range(LAYERS):
-        for name, (weight, bias) in bert_parts(minilm, f"encoder.layer.{layer}").items():
+def _renamed(start: Pretrained) -> dict[str, Tensor]:
+    weights = {f"norm.{kind}": start.weights[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")}
+    for layer in range(start.layers):
+        for name, (weight, bias) in bert_parts(start.weights, f"encoder.layer.{layer}").items():
             weights |= {f"layers.{layer}.{name}.weight": weight, f"layers.{layer}.{name}.bias": bias}
     return {name: torch.from_numpy(weight) for name, weight in weights.items()}

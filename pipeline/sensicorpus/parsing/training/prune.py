@@ -1,12 +1,20 @@
-"""Remove the attention heads and feed-forward neurons that parsing needs least, while training goes on."""
+"""Remove the attention heads and neurons that parsing needs least, while training goes on."""
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from sensicorpus.parsing.training.network import HEAD_WIDTH, HEADS, LAYERS, WIDTH, CompactNetwork
+from sensicorpus.parsing.training.network import CompactNetwork
 
-HEADS_KEPT, NEURONS_KEPT = 0.75, 0.6
-NEURON_BLOCK = 32  # matrix kernels waste nothing on multiples of this
+
+class Kind(NamedTuple):
+    reader: str  # the weight that takes these units as its inputs
+    kept: int  # in all layers together
+    block: int  # matrix kernels waste nothing on multiples of this
+
+
+HEADS, NEURONS, SPAN_NEURONS = Kind("mix.weight", 40, 1), Kind("down.weight", 3584, 32), Kind("labels.weight", 96, 16)
 
 
 class Pruner:
@@ -14,49 +22,55 @@ class Pruner:
 
     def __init__(self, network: CompactNetwork, optimiser: torch.optim.Optimizer, average: dict[str, Tensor]) -> None:
         self._weights, self._optimiser, self._average = dict(network.named_parameters()), optimiser, average
-        self._heads: dict[int, Tensor] = {}
-        self._neurons: dict[int, Tensor] = {}
+        self._head_width = network.head_width
+        self._importance: dict[Kind, dict[str, Tensor]] = {HEADS: {}, NEURONS: {}, SPAN_NEURONS: {}}
 
     @torch.no_grad()
     def observe(self) -> None:
         """Call between the backward pass and the optimiser's step."""
-        for layer in range(LAYERS):
-            for importance, part, width in ((self._heads, "mix", HEAD_WIDTH), (self._neurons, "down", 1)):
-                weight = self._weights[f"layers.{layer}.{part}.weight"]
-                assert weight.grad is not None
-                change = (weight * weight.grad).sum(0).view(-1, width).sum(1)
-                importance[layer] = change**2 + importance.get(layer, 0)
+        for kind, importance in self._importance.items():
+            for name, weight in self._weights.items():
+                if name.endswith(kind.reader) and weight.grad is not None:
+                    change = (weight * weight.grad).sum(0).view(-1, self._head_width if kind == HEADS else 1).sum(1)
+                    layer = name.removesuffix(kind.reader)
+                    importance[layer] = change**2 + importance.get(layer, 0)
 
-    def prune(self, progress: float) -> None:
-        """Shrink to the size that is due at `progress`, which runs from 0 to 1."""
-        heads = _best(self._heads, LAYERS * HEADS * HEADS_KEPT**progress, 1)
-        neurons = _best(self._neurons, LAYERS * 4 * WIDTH * NEURONS_KEPT**progress, NEURON_BLOCK)
-        for layer in range(LAYERS):
-            columns = torch.arange(3 * len(self._heads[layer]) * HEAD_WIDTH).view(3, -1, HEAD_WIDTH)[:, heads[layer]]
-            for name, axis, kept in (
-                ("qkv.weight", 0, columns),
-                ("qkv.bias", 0, columns),
-                ("mix.weight", 1, columns[0]),
-                ("distance", 0, heads[layer]),
-                ("up.weight", 0, neurons[layer]),
-                ("up.bias", 0, neurons[layer]),
-                ("down.weight", 1, neurons[layer]),
-            ):
-                self._keep(f"layers.{layer}.{name}", axis, kept.flatten())
-        self._heads, self._neurons = {}, {}
+    def prune(self, cuts_left: int) -> None:
+        """Make one of the cuts that are left, each of which removes the same share."""
+        for layer, heads in self._best(HEADS, cuts_left).items():
+            columns = torch.arange(len(self._weights[f"{layer}qkv.bias"])).view(3, -1, self._head_width)[:, heads]
+            self._keep_outputs(f"{layer}qkv", columns.flatten())
+            self._keep(f"{layer}mix.weight", 1, columns[0].flatten())
+            self._keep(f"{layer}distance", 0, heads)
+        for layer, neurons in self._best(NEURONS, cuts_left).items():
+            self._keep_outputs(f"{layer}up", neurons)
+            self._keep(f"{layer}down.weight", 1, neurons)
+        (neurons,) = self._best(SPAN_NEURONS, cuts_left).values()
+        width = self._weights["widths"].shape[1]
+        pairs = torch.arange(2 * width, len(self._weights["fenceposts.bias"]))
+        self._keep_outputs("fenceposts", torch.cat([neurons, width + neurons, pairs]))
+        self._keep("widths", 1, neurons)
+        self._keep("labels.weight", 1, neurons)
+
+    def _best(self, kind: Kind, cuts_left: int) -> dict[str, Tensor]:
+        """Each layer's part of the most important units of all layers, in whole blocks and never empty."""
+        importance, self._importance[kind] = self._importance[kind], {}
+        ranked = torch.cat(list(importance.values())).sort(descending=True).values
+        count = round(len(ranked) * min(1, kind.kept / len(ranked)) ** (1 / cuts_left))
+        blocks = {
+            layer: round(int((units >= ranked[count - 1]).sum()) / kind.block) for layer, units in importance.items()
+        }
+        return {
+            layer: units.topk(kind.block * max(1, blocks[layer])).indices.sort().values
+            for layer, units in importance.items()
+        }
+
+    def _keep_outputs(self, linear: str, kept: Tensor) -> None:
+        self._keep(f"{linear}.weight", 0, kept)
+        self._keep(f"{linear}.bias", 0, kept)
 
     def _keep(self, name: str, axis: int, kept: Tensor) -> None:
         weight = self._weights[name]
         moments = self._optimiser.state[weight]
         for tensor in (weight, self._average[name], moments["exp_avg"], moments["exp_avg_sq"]):
             tensor.data = tensor.data.index_select(axis, kept)
-
-
-def _best(importance: dict[int, Tensor], count: float, block: int) -> dict[int, Tensor]:
-    """Each layer's part of the `count` most important units of all layers, in whole blocks and never empty."""
-    ranked = torch.cat(list(importance.values())).sort(descending=True).values
-    least = ranked[min(round(count), len(ranked)) - 1]
-    return {
-        layer: units.topk(block * max(1, round(int((units >= least).sum()) / block))).indices.sort().values
-        for layer, units in importance.items()
-    }

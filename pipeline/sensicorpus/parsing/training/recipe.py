@@ -14,10 +14,17 @@ from sensicorpus.parsing.models import DESCRIPTION, GRAPH
 from sensicorpus.parsing.quantise import Int8Graph
 from sensicorpus.parsing.subwords import CompactSubwords
 from sensicorpus.parsing.training.export import compact_graph
-from sensicorpus.parsing.training.fit import MAX_WORDS, Trainer
+from sensicorpus.parsing.training.fit import MAX_WORDS, Lesson, Trainer
+from sensicorpus.parsing.training.loss import Target, TreeLoss
+from sensicorpus.parsing.training.pretrained import minilm, roberta
+from sensicorpus.parsing.training.teacher import Teacher
 from sensicorpus.parsing.training.treebank import read_treebank
+from sensicorpus.progress import bar
+from sensicorpus.workers import Item, map_batches
 
 HELD_OUT_ONE_IN = 40
+TEACHER_PASSES, TEXT_PASSES = 3, 3
+TAUGHT_DROPOUT = 0.03  # with plenty of text, there is little to overfit
 
 
 def train(
@@ -33,56 +40,60 @@ def train(
     """Write the model, and return its F1 on held-out trees if there were enough to hold some out."""
     if output.exists() and not (output.is_dir() and {path.name for path in output.iterdir()} <= {GRAPH, DESCRIPTION}):
         raise SensicorpusError(f"{output} holds something other than a parser. Name a new folder.")
-    trees, extra_trees = _read(treebanks), _read(extra)
+    trees, extra_trees, sentences = _read(treebanks), _read(extra), read_text(text) if text else []
     if not trees:
         raise SensicorpusError(f"No tree has {MAX_WORDS} words or fewer.")
     random.Random(seed).shuffle(trees)
     held_out, trees = trees[: len(trees) // HELD_OUT_ONE_IN], trees[len(trees) // HELD_OUT_ONE_IN :]
-    trainer = Trainer(trees + extra_trees, embeddings, seed)
-    plan = plan_passes(trees, extra_trees, read_text(text) if text else [], passes, trainer.subwords, seed)
-    for _ in trainer.fit(plan):
-        weights = {name: weight.numpy() for name, weight in trainer.average.items()}
-        write_model(output, weights, trainer.loss.labels, trainer.loss.tags)  # a run that is cut short leaves a model
-        trainer.teacher = parser = Parser(output, embeddings)
-    return bracket_f1(held_out, parser.parse(tree.words for tree in held_out)) if held_out else None
+    loss, start = TreeLoss(trees + extra_trees), minilm(embeddings)
+    plan = plan_passes(trees, extra_trees, max(passes, TEACHER_PASSES), start.subwords, seed)
+    taught = _taught(sentences, loss, plan[:TEACHER_PASSES], seed) if sentences else []
+    trainer = Trainer(loss, start._replace(dropout=TAUGHT_DROPOUT) if taught else start, seed)
+    for _ in trainer.fit(with_text(plan[:passes], taught, seed)):
+        write_model(output, trainer.weights(), loss, start.epsilon)  # a run that is cut short leaves a model
+    return bracket_f1(held_out, Parser(output, embeddings).parse(tree.words for tree in held_out)) if held_out else None
 
 
 def plan_passes(
-    trees: list[Bracketing],
-    extra: list[Bracketing],
-    text: list[Bracketing],
-    passes: int,
-    subwords: CompactSubwords,
-    seed: int,
+    trees: list[Bracketing], extra: list[Bracketing], passes: int, subwords: CompactSubwords, seed: int
 ) -> list[list[Bracketing]]:
-    """Each pass has all of `trees` and a fresh share of `extra`. The last few have one of `text` as well."""
-
-    def endless(pool: list[Bracketing]) -> Iterator[Bracketing]:
-        """Leaves out the third that is fullest of jargon, figures and addresses."""
-        plainest = sorted(pool, key=lambda tree: len(subwords(tree.words)["ids"]) / len(tree.words))
-        plainest = plainest[: len(pool) - len(pool) // 3]
-        return cycle(random.Random(seed).sample(plainest, len(plainest)))
-
-    extra_trees, sentences = endless(extra), endless(text)
-    plan = [[*trees, *islice(extra_trees, min(len(extra), len(trees) * 2 // 5))] for _ in range(passes)]
-    for late in plan[passes - passes * 2 // 5 :]:
-        late += islice(sentences, min(len(text), len(trees) * 4 // 5))
-    return plan
+    """Each pass has all of `trees` and a fresh share of `extra`, less the half that is fullest of jargon."""
+    plainest = sorted(extra, key=lambda tree: len(subwords(tree.words)["ids"]) / len(tree.words))
+    fresh = _endless(plainest[: len(extra) - len(extra) // 2], seed)
+    return [[*trees, *islice(fresh, min(len(extra), len(trees) * 3 // 10))] for _ in range(passes)]
 
 
-def read_text(path: Path) -> list[Bracketing]:
+def with_text(plan: list[list[Bracketing]], taught: list[Target], seed: int) -> list[list[Lesson]]:
+    """Spread the teacher's sentences over the passes, so that each is seen `TEXT_PASSES` times."""
+    fresh, count = _endless(taught, seed), TEXT_PASSES * len(taught) // len(plan)
+    return [[*trees, *islice(fresh, count)] for trees in plan]
+
+
+def read_text(path: Path) -> list[list[str]]:
     """The distinct sentences of a file that has one a line, with spaces between tokens."""
     lines = dict.fromkeys(path.read_text(encoding="utf-8", errors="replace").splitlines())
-    return [Bracketing(words, [], []) for words in map(str.split, lines) if 0 < len(words) <= MAX_WORDS // 2]
+    return [words for words in map(str.split, lines) if 0 < len(words) <= MAX_WORDS // 2]
 
 
-def write_model(folder: Path, weights: Weights, labels: list[str], tags: list[str]) -> None:
+def write_model(folder: Path, weights: Weights, loss: TreeLoss, epsilon: float) -> None:
     with atomic(folder) as draft:
         draft.mkdir()
         graph = Int8Graph()
-        graph.save(draft / GRAPH, compact_graph(graph, weights))
-        description = {"family": "compact", "precision": "int8", "force_root": True, "labels": labels, "tags": tags}
-        write_json(draft / DESCRIPTION, description)
+        graph.save(draft / GRAPH, compact_graph(graph, weights, epsilon))
+        description = {"family": "compact", "precision": "int8", "force_root": True}
+        write_json(draft / DESCRIPTION, description | {"labels": loss.labels, "tags": loss.tags})
+
+
+def _taught(sentences: list[list[str]], loss: TreeLoss, plan: list[list[Bracketing]], seed: int) -> list[Target]:
+    start = roberta()
+    trainer = Trainer(loss, start, seed)
+    list(trainer.fit(plan, prune_at=()))
+    targets = map_batches(Teacher(start, trainer.weights()).target, sentences, threads=True)
+    return list(bar(targets, label="teach", unit="sentences", total=len(sentences)))
+
+
+def _endless(pool: list[Item], seed: int) -> Iterator[Item]:
+    return cycle(random.Random(seed).sample(pool, len(pool)))
 
 
 def _read(folders: Sequence[Path]) -> list[Bracketing]:

@@ -9,6 +9,7 @@ from sensicorpus.parsing.brackets import Bracketing, keep_words, read_bracketing
 _SILENT_TAGS = {"-NONE-", "CODE", "SU"}
 _EXTRA_LABELS = {"NML", "NX", "CODE", "EDITED", "TITLE", "HEADING", "CAPTION", "CIT"}
 _OLDER_TAGS = {"HYPH": ":", "NFP": ":", "AFX": "JJ", "XX": "SYM", "-LSB-": "-LRB-", "-RSB-": "-RRB-"}
+_WH_TAGS = {"WDT", "WP", "WP$", "WRB"}
 _JOINERS = {"-", "/", "–"}
 
 
@@ -31,8 +32,22 @@ def normalise(tree: Bracketing) -> Bracketing:
     edited = {word for start, end, label in tree.spans if label == "EDITED" for word in range(start, end)}
     tree = keep_words(tree, [tag not in _SILENT_TAGS and word not in edited for word, tag in enumerate(tree.tags)])
     tree = _join_hyphens(tree._replace(spans=[span for span in tree.spans if span[2] not in _EXTRA_LABELS]))
+    tree = _restore_wh_phrases(tree)
     # Dropping a trace leaves NP over NP on the same words.
     return Bracketing(tree.words, [_OLDER_TAGS.get(tag, tag) for tag in tree.tags], list(dict.fromkeys(tree.spans)))
+
+
+def _restore_wh_phrases(tree: Bracketing) -> Bracketing:
+    """GUM labels most relative and interrogative pronouns by their role, as NP-SBJ, where other treebanks have WHNP."""
+    clause_ends: dict[int, int] = {}
+    for start, end, label in tree.spans:
+        if label in ("SBAR", "SBARQ") and tree.tags[start] in _WH_TAGS:
+            clause_ends.setdefault(start, end)
+    spans = [
+        (start, end, "WHNP" if label == "NP" and end < clause_ends.get(start, 0) else label)
+        for start, end, label in tree.spans
+    ]
+    return tree._replace(spans=spans)
 
 
 def _join_hyphens(tree: Bracketing) -> Bracketing:

@@ -10,7 +10,7 @@ extract:
   pdf_engine: pdfium    # or pdfminer
   ocr: true
 segment:
-  mask: true            # e-mail addresses and phone, social-security and payment-card numbers
+  mask: true            # e-mail addresses, passcodes, and phone, social-security and payment-card numbers
 filter:
   min_words: 5
   max_words: 200

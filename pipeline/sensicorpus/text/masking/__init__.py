@@ -7,7 +7,7 @@ import re
 
 from sensicorpus.text.masking.addresses import address_spellings
 from sensicorpus.text.masking.numbers import number_spellings, with_digits_restored
-from sensicorpus.text.masking.passcodes import passcode_spellings
+from sensicorpus.text.masking.passcodes import passcode_spellings, password_spellings
 from sensicorpus.text.spans import Span, blanked, replaced
 
 PLACEHOLDERS = {"email": "[EMAIL]", "phone": "[PHONE]", "ssn": "[SSN]", "card": "[CARD]", "passcode": "[PASSCODE]"}
@@ -21,6 +21,7 @@ def find_private(text: str) -> list[Span]:
     spellings = address_spellings(text)
     if _DIGIT.search(text):
         spellings = spellings + passcode_spellings(text) + number_spellings(text)
+    spellings = spellings + password_spellings(text)
     if not spellings:
         return []
     found: list[Span] = []

@@ -17,7 +17,7 @@ _EXT = r"(?i:ext(?:\.|n\.?|ension)?):? ?#? ?"
 _EXTENSION = rf"(?:,? ?(?:[xX]\.? ?|{_EXT})\d{{1,5}}\b)?"
 
 _SIGN = re.compile(
-    r"[0-9](?:(?:[\s()\].·/~\u2010-\u2015\u2212-]{0,7}[\dlIO]){6}|-\d{4}|00-[A-Z]|[678]{2}-[A-Z]"
+    r"[0-9](?:(?:[\s()\]._·/~\u2010-\u2015\u2212-]{0,7}[\dlIO]){6}|-\d{4}|00-[A-Z]|[678]{2}-[A-Z]"
     r"|(?:(?<=[xXtT#]\d)|(?<=[xXtTn][.:-]\d)|(?<=[xXtTn][.:] \d)|(?<=\b[xX] \d)|(?<=(?:[eE]xt|EXT|ion) \d))[\d-])"
 )
 _MISREAD_DIGIT = re.compile(r"[lIO](?:(?<=\d.)(?=[\d-]-?\d)|(?<=\d\d\d.)\b|(?<=\d[-. ].)(?=\d\d))")
@@ -143,10 +143,11 @@ _SPELLINGS = [
         _LOOSE_START,
     ),
     _spelling("phone", rf"{_COUNTRY}{_digits(3)}{_MARK}{_digits(3)}{_MARK}{_digits(4)}", _stands_alone),
-    # 212 555 0142, 2125550142
+    # 212 555 0142, 212_555_0142, 2125550142
     _spelling(
         "phone",
-        rf"{_COUNTRY}[2-9]\d\d(?:\s{{1,3}}\d{{3}}\s{{1,3}}\d{{4}}|[- ]\d{{7}}|[2-9]\d\d ?\d{{4}}){_EXTENSION}",
+        rf"{_COUNTRY}[2-9]\d\d(?:\s{{1,3}}\d{{3}}\s{{1,3}}\d{{4}}|_\d{{3}}_\d{{4}}"
+        rf"|[- ]\d{{7}}|[2-9]\d\d ?\d{{4}}){_EXTENSION}",
         _stands_alone,
     ),
     _spelling("phone", r"\(\d{1,4}(?: \d{1,3})?\) ?\d{3,4}-\d{4}|(?:\d\d-)?\d{1,3}-\d{4}-\d{4}", _stands_alone),

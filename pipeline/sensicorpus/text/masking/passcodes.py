@@ -1,4 +1,4 @@
-"""PINs, and the numbers that open a conference call."""
+"""Passwords, PINs, and the numbers that open a conference call."""
 
 import re
 
@@ -26,6 +26,34 @@ _SPELLINGS = [
     # Right after the number to dial.
     Spelling("passcode", r"(?:(?<=\d{4}, code )|(?<=\d{4} code ))\d{4,12}\b|(?:(?<=,,)|(?<=,,\*))\d{4,12}(?=#)"),
 ]
+
+
+_PASSWORD_CUE = re.compile(
+    r"(?i:\bpass(?:word|phrase|code))(?: for(?: \S{1,20}){1,3}?)?"
+    r"(?: (?:is|was|will be)(?: now)?:?| ?(?P<sign>[:=])) ?(?P<quote>[\"'“‘])?$"
+)
+_PASSWORD_SIGN = re.compile(r"(?i:pass(?:word|phrase|code))")
+# A figure, a sign or a capital within it tells a password from a word.
+_NO_WORD = re.compile(r"[^A-Za-z'’-]|[a-z][A-Z]")
+
+
+def _is_password(match: re.Match[str]) -> bool:
+    """A plain word is one only in quotes, or as all that follows "password:"."""
+    cue = _PASSWORD_CUE.search(match.string, max(0, match.start() - 80), match.start())
+    is_last = len(match.string) - match.end() < 2
+    return bool(cue and (_NO_WORD.search(match[0]) or cue["quote"] or (cue["sign"] and is_last)))
+
+
+_PASSWORD = Spelling(
+    "passcode",
+    r"""(?<=[ :="'“‘])(?!https?:)[^\s|\[("'“‘][^\s|]{2,38}[^\s|.,;:)?"'”’](?=[.,;:)?"'”’]{0,3}(?:\s|$))""",
+    _is_password,
+)
+
+
+def password_spellings(text: str) -> list[Spelling]:
+    """Unlike the others, this one needs no digit."""
+    return [_PASSWORD] if ("ass" in text or "ASS" in text) and _PASSWORD_SIGN.search(text) else []
 
 
 def passcode_spellings(text: str) -> list[Spelling]:

@@ -38,6 +38,18 @@ def label(canvas):
     canvas.drawString(315, 240, "(b)(6)")
 
 
+def white_band(canvas):
+    canvas.saveState()
+    canvas.setFillGray(1)
+    canvas.rect(0, 236, SIZE[0], 14, stroke=0, fill=1)
+    canvas.restoreState()
+
+
+def typed_over(canvas):
+    """A word with the same outline as the one under the box."""
+    write(canvas, [LINES[0].replace("northern", "nehtrorn")])
+
+
 def painted(picture, shade=0, right=360):
     ImageDraw.Draw(picture).rectangle([3 * 308, 3 * 50, 3 * right, 3 * 64], fill=shade)
     return picture
@@ -60,6 +72,7 @@ COVERS = {
     "white box": [write, lambda canvas: box(canvas, 1)],
     "black under black": [lambda canvas: box(canvas, 0), write],
     "labelled box": [write, lambda canvas: box(canvas, 0), label],
+    "printed twice, then boxed": [write, white_band, write, lambda canvas: box(canvas, 0), label],
     "marker pen": [write, marker_pen],
     "picture": [write, lambda canvas: canvas.drawImage(ImageReader(picture_of(write).point(lambda _: 0)), *BOX)],
     "redact annotation": [write, lambda canvas: annotate(canvas, "Redact")],
@@ -83,6 +96,17 @@ def test_text_under_a_redaction_is_gone_and_its_sentence_flagged(read_pdf, steps
     [sentence] = segment(text, find_boilerplate(text))
     assert "northern" not in text
     assert (sentence.text, sentence.redacted) == (SENTENCE.replace(" northern", ""), True)
+
+
+def test_text_that_is_printed_again_on_a_band_of_ground_stays(read_pdf):
+    text = read_pdf(pdf(lambda canvas: [step(canvas) for step in (write, white_band, write)])).text
+    assert " ".join(text.split()) == SENTENCE
+
+
+def test_a_word_stays_hidden_if_its_line_is_typed_again_with_another_of_the_same_outline(read_pdf):
+    text = read_pdf(pdf(lambda canvas: [step(canvas) for step in (write, white_band, typed_over)])).text
+    assert "northern" not in text
+    assert "farm, failed" in text
 
 
 def jbig2(picture):

@@ -31,6 +31,8 @@ class Drawing(NamedTuple):
     may_hide: bool = True
     # Known to hide what is under it: an opaque rectangle painted over text, or a mark for redaction.
     is_seal: bool = False
+    # Text under it was printed again on top of it.
+    is_printed_over: bool = False
 
 
 def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
@@ -38,6 +40,8 @@ def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
     # Text boxes are only looked up once a shape needs them, as most pages have none.
     unmeasured: list[tuple[Any, pdfium.PdfMatrix | None]] = []
     texts: list[Box] = []
+    # Opaque rectangles over text: the place among the drawings, how many texts came before, and those under it.
+    lids: list[tuple[int, int, list[Box]]] = []
     for item, kind, matrix in _objects(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, None):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             unmeasured.append((item, matrix))
@@ -50,12 +54,38 @@ def find_drawings(page: pdfium.PdfPage) -> list[Drawing]:
         elif (brightness := _paint(item)) is not None:
             texts += [_bounds(*text) for text in unmeasured]
             unmeasured.clear()
-            is_over_text = any(_covers(box, text) for text in texts)
+            covered = _under(box, texts)
             is_opaque = raw.FPDFPath_CountSegments(item) in (4, 5) and not raw.FPDFPageObj_HasTransparency(item)
             is_dark = brightness < _DARK
-            is_seal = is_over_text and is_opaque and not _is_clipped(item)
-            drawings.append(Drawing(box, False, is_dark and is_opaque, is_dark or is_over_text, is_seal))
+            if covered and is_opaque and not _is_clipped(item):
+                lids.append((len(drawings), len(texts), covered))
+            drawings.append(Drawing(box, False, is_dark and is_opaque, is_dark or bool(covered)))
+    if lids:
+        _seal(drawings, lids, texts + [_bounds(*text) for text in unmeasured])
     return drawings + list(_annotations(page))
+
+
+def _seal(drawings: list[Drawing], lids: list[tuple[int, int, list[Box]]], texts: list[Box]) -> None:
+    """A page printed in bands paints each band's ground over the last one's text, and then that text again."""
+    last_printed = {_place(text): index for index, text in enumerate(texts)}
+    for index, printed_before, covered in lids:
+        gone = [text for text in covered if last_printed[_place(text)] < printed_before]
+        lid = drawings[index]
+        if len(gone) == len(covered):
+            drawings[index] = lid._replace(is_seal=True)
+        else:
+            drawings[index] = lid._replace(is_printed_over=True)
+            drawings += [lid._replace(box=_across(lid.box, text), is_seal=True) for text in gone]
+
+
+def _place(text: Box) -> tuple[int, ...]:
+    """The same for texts within a tenth of a point of each other, or so."""
+    return tuple(round(edge * 8) for edge in text)
+
+
+def _across(box: Box, text: Box) -> Box:
+    """The part of the box that is as wide as the text."""
+    return max(box[0], text[0]), box[1], min(box[2], text[2]), box[3]
 
 
 def _objects(parent: Any, count: Any, get: Any, matrix: pdfium.PdfMatrix | None) -> Iterator[tuple[Any, int, Any]]:
@@ -95,8 +125,10 @@ def _is_clipped(item: Any) -> bool:
     return raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(item)) > 0
 
 
-def _covers(box: Box, text: Box) -> bool:
-    return box[1] < (text[1] + text[3]) / 2 < box[3] and min(box[2], text[2]) - max(box[0], text[0]) > 2
+def _under(box: Box, texts: list[Box]) -> list[Box]:
+    left, bottom, right, top = box
+    level = [text for text in texts if 2 * bottom < text[1] + text[3] < 2 * top]
+    return [text for text in level if min(right, text[2]) - max(left, text[0]) > 2]
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[Drawing]:

@@ -1,6 +1,8 @@
 """Take out words that lie under a redaction box, and mark the holes."""
 
+from collections.abc import Collection
 from functools import cache
+from itertools import permutations
 
 import pypdfium2 as pdfium
 
@@ -10,6 +12,8 @@ from sensicorpus.text.pdf.picture import Picture
 from sensicorpus.text.pdf.words import HOLE, Word
 
 _PIXELS_PER_POINT = 1.5
+# In points: how far neighbours may reach into each other.
+_KERNING = 2
 
 
 def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawing]) -> list[Word]:
@@ -26,9 +30,22 @@ def without_hidden(page: pdfium.PdfPage, words: list[Word], drawings: list[Drawi
         for index, part in covered.items():
             if drawing.is_seal or (any(map(str.isalnum, words[index].text)) and picture().is_flat(part)):
                 hidden.add(index)
+        if drawing.is_printed_over:
+            hidden |= _overlapping(words, covered)
         if drawing.is_dark and not covered and 7 < top - bottom < 30 and right - left > top - bottom:
             bars.append(Word(HOLE, *drawing.box))
     return [word._replace(text=HOLE) if index in hidden else word for index, word in enumerate(words)] + bars
+
+
+def _overlapping(words: list[Word], indices: Collection[int]) -> set[int]:
+    """Those that share their place with another word. One is under the box and one on it, and nothing tells which."""
+    return {
+        index
+        for index, other in permutations(indices, 2)
+        if words[index].text != words[other].text
+        and min(words[index].right, words[other].right) - max(words[index].left, words[other].left) > _KERNING
+        and abs(words[index].bottom - words[other].bottom) < _KERNING
+    }
 
 
 def _words_touching(words: list[Word], box: Box) -> set[int]:

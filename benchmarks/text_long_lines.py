@@ -53,6 +53,17 @@ UNITS = [
         "Photo: a\n",
     ),
     *("1\n1\n1\n1\nAb\n", "Ab:\ta\n", "Counsel for Plaintiff\n", "Ab Cd, ", "Ab wrote on 1", "Your mail ", "Visit "),
+    *(
+        "password: ",
+        "password for a ",
+        " ?a",
+        "?a\n",
+        "(A. ",
+        "Ab 1/1: ",
+        "Re: ",
+        "May 1, 2001\n",
+        "a b c d\nx@a.com\n\n",
+    ),
 ]
 LENGTH = 20_000
 
@@ -61,7 +72,7 @@ def seconds(text: str) -> float:
     start = time.process_time()
     text = mend_hyphens(repair(tidy(text))) + text
     for sentence in segment(text, find_boilerplate(text)):
-        junk_reason(sentence.text, sentence.tokens)
+        junk_reason(sentence.text, sentence.tokens, sentence.role)
     segment(text, [])
     return time.process_time() - start
 

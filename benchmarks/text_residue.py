@@ -38,7 +38,7 @@ def sort_out(paths: list[Path]) -> tuple[list[str], list[tuple[str, str]]]:
             drops += [(reason, document.text[start:end]) for start, end, reason in boilerplate]
             for sentence in segment(document.text, boilerplate):
                 fits = 5 <= word_count(sentence.tokens) <= 200
-                if reason := junk_reason(sentence.text, sentence.tokens) if fits else "length":
+                if reason := junk_reason(sentence.text, sentence.tokens, sentence.role) if fits else "length":
                     drops.append((reason, sentence.text))
                 else:
                     kept.setdefault(sentence.sentence_id, sentence.text)

@@ -60,7 +60,7 @@ BOILERPLATE = Table(
     {"doc_id": STRING, "spans": pa.list_(pa.struct({"start": INT, "end": INT, "reason": STRING}))},
     256,
 )
-SEGMENTS = Table("stages/segments.parquet", "segment", _SENTENCE)
+SEGMENTS = Table("stages/segments.parquet", "segment", _SENTENCE | {"role": STRING})
 SEGMENT_DROPS = Table("stages/segment-drops.parquet", "segment", _DROP)
 FILTERED = Table("stages/filtered.parquet", "filter", _SENTENCE, 2048)
 FILTERED_OCCURRENCES = Table("stages/filtered-occurrences.parquet", "filter", {"sentence_id": STRING} | _SPAN)
@@ -99,7 +99,10 @@ class Writer:
     def add(self, batch: pa.Table) -> None:
         if not len(batch):
             return
-        self._waiting.append(batch.select(self._file.schema.names).cast(self._file.schema))
+        schema = self._file.schema
+        # A cast loads all of Arrow's compute functions, which most stages can do without.
+        is_ready = batch.schema.equals(schema, check_metadata=True)
+        self._waiting.append(batch if is_ready else batch.select(schema.names).cast(schema))
         full_groups = (self.rows % self._batch_rows + len(batch)) // self._batch_rows
         self.rows += len(batch)
         if full_groups:

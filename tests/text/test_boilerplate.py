@@ -85,9 +85,18 @@ def test_a_headline_stays_without_its_source_and_byline(sentences_of):
     assert sentences_of(f"Daily Bugle, Fri, 5/4: {headline}\nBy Ada Quill and Bo Reed\n\n{AFTER}") == [headline, AFTER]
 
 
-def test_a_title_stays_where_it_is_a_subject(sentences_of):
-    title = "Average Monthly Yield of the Northern Plots"
-    assert sentences_of(f"To: Bo\nSubject: {title}\n\n{AFTER}\n\n{title}") == [title, AFTER]
+def test_a_motto_goes_with_its_signature_and_a_postscript_stays(sentences_of):
+    def message(body, ending):
+        return f"From: Ada\nTo: Bo\n\n{body}\n\nAda Quill\nTel: 212-555-0142\n\n{ending}\n\n"
+
+    motto = "We grow what the world needs."
+    assert sentences_of(message(BEFORE, motto) + message(AFTER, motto)) == [BEFORE, AFTER]
+    assert sentences_of(message(BEFORE, AFTER) * 2) == [BEFORE, AFTER] * 2
+
+
+def test_a_headline_beside_a_phone_number_is_no_signature(sentences_of):
+    headline = "Northern Growers To Shut Mills If Prices Fall"
+    assert sentences_of(f"{headline}\nTel: 212-555-0142") == [headline]
 
 
 def test_quoted_prose_stays_without_its_marks(sentences_of):
@@ -152,8 +161,11 @@ def test_quoted_prose_stays_without_its_marks(sentences_of):
         ("release_stamp", "RELEASE IN PART B5,B6"),
         ("exemption_code", "(b)(5), (b)(7)(C)"),
         ("table", "Plot\tYield\tLoss\nNorth\t12.5\t3%\nSouth\t11.0\t4%"),
-        ("label", "Average Monthly Yield of the Northern Plots"),
-        ("label", "Acme Energy Marketing & Trading Co."),
+        ("table", "North\t12.5\t3%\nSouth\t11.0\t4%\nEast\tnot sown, as the letter that we had from the owner says"),
+        ("label", "Monday, May 7, 2001"),
+        ("label", "Published Monday, May 7, 2001, in the Daily Bugle"),
+        ("mail_footer", "Please don't print this email unless you have to."),
+        ("disclaimer", "This article may not be republished in any form."),
         ("separator", "* * * * * *"),
         ("binary_noise", "QUJD" * 19),
         ("binary_noise", "\x02\x03ÿ¤\x10Ã‹\x04¦\nx9Q\n\x05\x06þ¬\x11¸¼"),
@@ -194,6 +206,7 @@ def test_each_kind_has_its_reason(reason, block, sentences_of):
         "They told us last week that the whole report is now\nUNCLASSIFIED.",
         "The Supreme Court\nruled that he is not a defendant.",
         "Counsel for the defendant said that she had never seen it.",
+        "The court has ordered that the owner of the farm is barred\nfrom:",
         "Northern Farm Emits Tons of Dust",
         "Acme Sells Northern Farm to Its Rival",
         "The results of the second trial were sent in confidence last week to the\nNorthern Union of Fruit Growers",

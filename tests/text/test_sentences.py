@@ -30,6 +30,8 @@ def split(text):
         ["got your note.", "will call later."],
         ["1. The first point is short.", "It ends here."],
         ["The court agreed.1", "The appeal failed."],
+        ["It follows Quill (Or. App. Sal. 2012) in that.", "Brig. Gen. Reed agreed."],
+        ["Two of them were hurt in. the fall.", "Our mkt. share fell."],
     ],
 )
 @pytest.mark.parametrize("width", [60, 72, 1000])
@@ -86,6 +88,29 @@ def test_boundaries(sentences, width):
 )
 def test_blocks(text, expected):
     assert split(text) == expected
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            "Growers ask the state for more help with seed, as costs rise",
+            "Rain ends the drought in the north, for now",
+            "Mills pay less for wheat",
+        ],
+        ["The prices that the northern farms could charge were all fixed by the \nState\nGrain Board."],
+        [
+            "I am writing to ask whether you will take part in the Farm School's\n"
+            '"Green Team" Field Program (FP) for the Year\n2001-2002.'
+        ],
+        [
+            "I AGREE TO REPORT EVERY LOSS TO THE\nFARM OFFICE IMMEDIATELY TO ENSURE\nPROPER COVER.",
+            "She signed that form in the spring, and she never saw it again after that.",
+        ],
+    ],
+)
+def test_a_line_that_begins_with_a_capital_may_go_on_or_start_anew(sentences):
+    assert split("\n".join(sentences)) == [" ".join(sentence.split()) for sentence in sentences]
 
 
 def test_text_is_normalised_and_keeps_its_scripts(sentences_of):
@@ -164,7 +189,9 @@ def test_nothing_vanishes(text, step):
         ("Das Ergebnis der zweiten Studie ist noch geheim.", ""),
         ("Результаты второго исследования пока не опубликованы.", ""),
         ("Résumé für Ångström: ½ × ¾ of the naïve café’s total is due.", ""),
-        ("Quarterly Soil Study Review Meeting", ""),
+        ("Quarterly Soil Study Review Meeting", "caption"),
+        ("The Seed Index dropped 11.5 points to 1225.3", ""),
+        ("Email this article to a friend", "advert"),
         ("Prices rose 5% to $4.20 from $4.00 in 2001.", ""),
         ("Ada Quill Sent: Monday To: Bo Reed", "residue"),
         ("ÿv ÿv(ÿV$ƒf ¤YY3Àëjþ X^]Ã‹D$", "garbled"),
@@ -210,11 +237,43 @@ def test_nothing_vanishes(text, step):
         ("Sales fell 10%, 12%, 15% and 20% in 1998, 1999, 2000 and 2001.", ""),
         ("THE STUDY MUST NOT GET OUT", ""),
         ("Meet Ada in Salem on May 7, 2001.", ""),
-        ("Q3 Budget Review for the Western Region", ""),
     ],
 )
 def test_junk(text, reason):
     assert junk_reason(text, tokenize(text)) == reason
+
+
+BODY = "We ran the second trial in the spring, and it failed as badly as the first."
+TITLE = "Average Monthly Yield of the Northern Plots"
+
+
+@pytest.mark.parametrize(
+    "text, sentence, reason",
+    [
+        (f"{TITLE}\n\n{BODY}", TITLE, ""),
+        (f"{TITLE}\nMay 7, 2001", TITLE, ""),
+        (f"{TITLE}\nADA QUILL, Farm Press Writer", TITLE, ""),
+        (f"Daily Bugle 5/4: {TITLE}", TITLE, ""),
+        (f"HEADLINE: {TITLE}", TITLE, ""),
+        (f"Re: {TITLE}\n\nDear Bo,", TITLE, ""),
+        (f"NO RAIN FOR THE NORTH\n{BODY}", "NO RAIN FOR THE NORTH", ""),
+        ("To: Bo\nSubject: Farm Board Meeting - May 7, 2001", "Farm Board Meeting - May 7, 2001", ""),
+        ("To: Bo\nSubject: 1701 05/07/01 66.50 x 12", "1701 05/07/01 66.50 x 12", "not_prose"),
+        (f"{BODY}\n\n{TITLE}\n\nNorth\n\nSouth", TITLE, "caption"),
+        (f"Office of the Northern Farm Director\n\n{BODY}", "Office of the Northern Farm Director", "caption"),
+    ],
+)
+def test_a_title_is_prose_where_it_heads_something(text, sentence, reason):
+    [found] = [each for each in segment(text, find_boilerplate(text)) if each.text == sentence]
+    assert junk_reason(found.text, found.tokens, found.role) == reason
+
+
+def test_a_space_that_mail_turned_into_a_question_mark(sentences_of):
+    text = f"{BODY} ?Why? ?Nobody knows, although we have asked everyone who was there,\n???and will ask again."
+    assert sentences_of(text)[1:] == [
+        "Why?",
+        "Nobody knows, although we have asked everyone who was there, and will ask again.",
+    ]
 
 
 def test_a_sentence_runs_on_through_mail_that_was_wrapped_twice():

@@ -11,16 +11,14 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
-from sensicorpus.stages.shared.startup import skip_pandas
 from sensicorpus.text.quality import junk_reason, word_count
 from sensicorpus.workers import map_batches
 
 
 def run(corpus: Corpus) -> str:
-    skip_pandas()
     params = corpus.params.filter
     batches, copies = tee(corpus.batches(tables.SEGMENTS))
-    to_judge = (batch.select(["text", "tokens"]) for batch in copies)
+    to_judge = (batch.select(["text", "tokens", "role"]) for batch in copies)
     verdicts = map_batches(partial(_judge, params.min_words, params.max_words), to_judge, corpus.params.workers)
     seen: set[str] = set()
     counts: Counter[str] = Counter()
@@ -47,10 +45,10 @@ def run(corpus: Corpus) -> str:
 def _judge(min_words: int, max_words: int, batch: pa.Table) -> list[str]:
     """Why each sentence is dropped, or "" to keep it."""
     reasons = []
-    for text, tokens in zip(batch["text"].to_pylist(), batch["tokens"].to_pylist(), strict=True):
+    for text, tokens, role in zip(*batch.to_pydict().values(), strict=True):
         words = word_count(tokens)
         if min_words <= words <= max_words:
-            reasons.append(junk_reason(text, tokens))
+            reasons.append(junk_reason(text, tokens, role))
         else:
             reasons.append("too_short" if words < min_words else "too_long")
     return reasons

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
 from sensicorpus.text.masking import cuts_private
@@ -18,6 +18,7 @@ _GREETING = re.compile(
 )
 _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
 _CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
+_STOP = re.compile(r"""[.?!](?<!\b[A-Z]\.)["'”’)]{0,2} """)
 # The start of a number, after words or in its usual groups. Any other line of figures is part of a column.
 _OPEN_NUMBER = re.compile(r"[^\W\d].*\d[-.)]?$|\d{4} \d{4}$|\d{3}\W{1,2}\d{3}-$|^\(\d{3}\)$")
 # A dateline or a topic before its headline, or a label in capitals before its text.
@@ -43,7 +44,7 @@ def find_blocks(text: str, is_subject: bool = False) -> Iterator[tuple[int, int]
         if is_subject and first == 0:
             wraps = _subject_wraps(line, following, gaps[index])
         else:
-            wraps = _wraps(lines, index, first, gaps[index])
+            wraps = _wraps(lines, gaps, index, first)
         if not wraps and not (_may_cut_detail(line, following) and cuts_private(text, ends[index - 1], starts[index])):
             yield starts[first], ends[index - 1]
             first = index
@@ -64,9 +65,9 @@ def _subject_wraps(line: str, following: str, gap: str) -> bool:
     return gap.count("\n") == 1 and is_full and not is_body
 
 
-def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
+def _wraps(lines: list[str], gaps: list[str], index: int, first: int) -> bool:
     """Whether line `index` carries on the line before it, in a block that began at line `first`."""
-    line, following = lines[index - 1], lines[index]
+    line, gap, following = lines[index - 1], gaps[index], lines[index]
     # The two commonest cases come first, for speed.
     if len(line) > 50 and gap in ("\n", " \n") and line[-1].isalpha() and _LOWER_CASE_WORD.match(following):
         return True
@@ -96,7 +97,8 @@ def _wraps(lines: list[str], index: int, first: int, gap: str) -> bool:
         return False
     if is_full:
         # Mail programs leave the space at which they wrapped.
-        return is_closed or (gap == " \n" and len(line) > _FULL_LINE) or not _is_unmarked_list(lines, index)
+        is_soft = gap == " \n" and len(line) > (_FULL_LINE if last_word[0].isupper() else _USUAL_WRAP)
+        return is_closed or is_soft or not _is_unmarked_list(lines, gaps, index)
     if is_lower:
         return not is_closed and (len(line) > 25 or not is_first or (" " in following[:20] and " " in line))
     return not is_first and not is_closed and _is_leftover(lines[index - 2], line, following)
@@ -117,7 +119,7 @@ def _is_leftover(above: str, line: str, following: str) -> bool:
         return False
     is_long = len(following) > _FULL_LINE
     goes_on = line[0].islower() and following.split(None, 1)[0].strip(",.").lower() not in SENTENCE_STARTERS
-    return (len(line) < 20 and is_long) or (goes_on and (is_long or following.endswith(".")))
+    return (goes_on or len(line) < 20) and (is_long or bool(_STOP.search(f"{following} ")))
 
 
 def _is_closed(line: str) -> bool:
@@ -144,6 +146,8 @@ def _is_full(lines: list[str], index: int, first: int) -> bool:
     if reach >= _USUAL_WRAP and len(line) <= 80:
         return True
     nearby = lines[max(first, index - 3) : index + 2]
+    if line.isupper() and lines[index].isupper():
+        nearby = list(filter(str.isupper, nearby))  # Capitals are wider.
     width = max(map(len, nearby))
     # Short lines of one length are a narrow column, not a list, if they read as prose or some sentence runs on.
     is_shouted = len(nearby) > 2 and all(map(str.isupper, nearby))
@@ -151,9 +155,19 @@ def _is_full(lines: list[str], index: int, first: int) -> bool:
     return width <= _WIDEST_WRAP and reach >= _FULL_SHARE * (width if is_column else max(width, _USUAL_WRAP))
 
 
-def _is_unmarked_list(lines: list[str], index: int) -> bool:
-    """Long lines of a slide: none runs on in lower case, and there are no stops."""
-    around = lines[max(0, index - 2) : index + 3]
-    pair = f"{lines[index - 1]} {lines[index]} "
-    is_shouted = pair.isupper()
-    return not is_shouted and not any(line[0].islower() for line in around) and not re.search(r"[.,;?!:]\W? ", pair)
+def _is_unmarked_list(lines: list[str], gaps: list[str], index: int) -> bool:
+    """Long lines of a slide, or headlines: they begin alike, none runs on in lower case, and there are no stops."""
+    line, following = lines[index - 1], lines[index]
+    pair = f"{line} {following} "
+    above = [lines[index - 2]] if index > 1 and gaps[index - 1].count("\n") < 2 else []
+    within_paragraph = takewhile(lambda at: gaps[at].count("\n") < 2, range(index + 1, min(index + 3, len(lines))))
+    below = [lines[at] for at in within_paragraph]
+    begin_alike = following[0].isupper() or not line[0].isalpha()
+    if pair.isupper() or not begin_alike or any(each[0].islower() for each in (*above, line, following, *below)):
+        return False
+    has_stop_ahead = bool(_STOP.search(" ".join([pair, *below, ""])))
+    if has_stop_ahead and len(line) > _FULL_LINE:
+        return False
+    # A capital between two words in lower case is more often a new start than a name.
+    starts_anew = line.rpartition(" ")[2].islower() and "".join(following.split(None, 2)[1:2]).islower()
+    return (starts_anew and not has_stop_ahead and bool(above or below)) or not re.search(r"[.,;?!:]\W? ", pair)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, SENTENCE_STARTERS, TITLES
+from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
 from sensicorpus.text.masking import cuts_private
 from sensicorpus.text.nltk_parts import PunktParameters, PunktSentenceTokenizer
 
@@ -28,6 +28,7 @@ _STOP_AND_CAPITAL = re.compile(r"\.\s+[A-Z]")
 _SHORTENED = TITLES | ABBREVIATIONS | BEFORE_NUMBERS
 _NUMBER = re.compile(r"[#§(+]|[A-Z]?\d")
 _CONTEXT = 40
+_VOWELS = frozenset("aeiouy")
 
 
 def sentence_ends(block: str) -> Iterator[tuple[int, int]]:
@@ -77,6 +78,11 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     if match["closers"] and following[:1].islower():
         return False
 
+    if (first.islower() and block[sentence_start].isupper() and _cannot_end(last)) or (
+        not starts_sentence and _is_in_brackets(block, match, last)
+    ):
+        return False
+
     word = last.lower().rpartition("/")[2].rpartition("-")[2]
     if word in TITLES and not (word in ("ms", "rep", "gen", "ft", "gov", "v") and starts_sentence):
         return False
@@ -94,3 +100,20 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     if following[:1].isupper() or last.isalpha() or last[-4:].isdigit():
         return True
     return bool(_PUNKT.text_contains_sentbreak(f"{last}. {block[match.end() : next_word.end() + 1]}"))
+
+
+def _cannot_end(last: str) -> bool:
+    """OCR reads a speck after "in" or "because" as a stop, and a word without a vowel is an abbreviation."""
+    return last in LINKING_WORDS or (
+        len(last) > 2 and last.isalpha() and last.isascii() and _VOWELS.isdisjoint(last.lower()) and not last.isupper()
+    )
+
+
+def _is_in_brackets(block: str, match: re.Match[str], last: str) -> bool:
+    """A stop after a short name within short brackets abbreviates it, as in "(Ct. App. Dist. 2012)"."""
+    before, after = (
+        block[max(0, match.start() - _CONTEXT) : match.start()],
+        block[match.start() : match.end() + _CONTEXT],
+    )
+    is_open = before.rfind("(") > before.rfind(")") and not match["closers"] and ")" in after.partition("(")[0]
+    return is_open and not last[-5:].islower()

@@ -10,7 +10,7 @@ def word_set(text: str) -> frozenset[str]:
 
 # Abbreviations that lead into a name or an example, and so never end a sentence.
 TITLES = word_set("""
-    mr mrs ms messrs mme dr drs prof hon rev gov sen sens rep reps gen lt col maj capt cmdr adm sgt cpl pvt det ofc
+    mr mrs ms messrs mme dr drs prof hon rev gov sen sens rep reps gen lt col maj brig capt cmdr adm sgt cpl pvt det ofc
     amb pres supt asst ass't mt ft e.g i.e eg ie cf viz v vs p.s p.p.s attn
 """)
 
@@ -79,7 +79,15 @@ HEADLINE_VERBS = word_set("""
     slash slide slip solve spark speak spur stand step strike struggle suffer suggest supply surge suspend swell teach
     think tumble uphold wait wake widen withdraw worry worsen write
 """)
-_HEADLINE_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed")}
+_HEADLINE_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed", f"{verb[-1]}ed")}
+_HEADLINE_FORMS |= word_set("bought came fell gave got grew left lost made met paid rose sold told took went won")
+
+# A title with one of these and no verb names a body or a post, where a heading names a topic.
+BODIES_AND_POSTS = word_set("""
+    inc ltd corp co llc llp lp company corporation group services service association institute university school
+    department office bureau agency division committee commission council court journal times news press
+    chairman president director manager officer secretary professor counsel editor writer reporter columnist
+""")
 
 # Parts of compounds, whose hyphen stays when a line ends at it.
 COMPOUND_HEADS = word_set("""

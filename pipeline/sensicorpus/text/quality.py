@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import filterfalse
 
-from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause, has_headline_verb, word_set
+from sensicorpus.text.lexicon import BODIES_AND_POSTS, FUNCTION_WORDS, has_clause, has_headline_verb, word_set
 from sensicorpus.text.residue import has_residue
+from sensicorpus.text.roles import HEADING, SUBJECT
 from sensicorpus.text.stock_phrases import stock_reason
 
 __all__ = ["has_residue", "is_garbled", "junk_reason", "word_count"]
@@ -42,7 +43,8 @@ _CITATION_SIGNALS = ("See ", "See, ", "Cf. ", "But see ", "Accord ")
 _LAW_REPORT = re.compile(r"\d [A-Z][A-Za-z. ]{0,12}\. ?(?:\d(?:d|th) )?\d{1,4}[, ].{0,40}\b(?:19|20)\d\d\)")
 # Leader dots, the brackets down a court's caption, a form's boxes and hints, or a row of a ledger or a timetable.
 _LAYOUT = re.compile(
-    r"[.?]{8} ?\$?\d|\) \)|\[_\]|\((?:print|type)(?:e?d)? or |^\W?(?:\w{2,7}\.? ?)?# ?\d{3,12};"
+    r"[.?]{8} ?\$?\d|\) \)|\[_\]|\((?:(?:print|type)(?:e?d)? or |if applicable\) [A-Z])"
+    r"|^\W?(?:\w{2,7}\.? ?)?# ?\d{3,12};"
     r"|^If (?:yes|no), .{0,60}(?:here:$|: \()"
     r"|\d,\d{3} \$?[\d,]{1,15},\d{3}$|^\d\d?[:.]\d\d [ap]\w\w?\W{1,2}[A-Z]{5}"
 )
@@ -50,6 +52,10 @@ _LAYOUT = re.compile(
 _BAR = re.compile(r" [|I•] (?=[A-Z\d\[])")
 _MEASURE = re.compile(r"[a-z)] [=<>] \$?\d")
 _LABEL_SIGNS = re.compile(r",[^,]*,|[()|/#%\[\]]|\d{3}|\dx\d")
+_FIELD = re.compile(r"^[A-Z]{2,20}: |: \$?\d")
+_SMALL_WORD = r"(?:an?|the|and|or|of|to|in|on|at|for|from|with|by|as|per|via|re|vs?\.?|de|van|von)"
+# Every word but the small ones has a capital or a figure first.
+_TITLE = re.compile(rf"(?:(?:[^\w\s]{{0,3}}+(?:[A-Z\d]\S*+)?+|{_SMALL_WORD})(?:\s++|$))++$")
 # A stop that ends a sentence, not one that ends an abbreviation.
 _CLOSED = re.compile(r"""(?:[?!:]|(?<!\.\w)(?<!Inc|Ltd|ltd)(?<!Corp)\.)["'”’)]{0,2}$|["”]$""")
 
@@ -65,8 +71,8 @@ def is_garbled(text: str) -> bool:
     return strays > 1 and strays > 0.03 * len(text) and sum(map(len, _WORD.findall(text))) < 0.3 * len(text)
 
 
-def junk_reason(text: str, tokens: Sequence[str]) -> str:
-    """Why a sentence is not prose, or "" if it is."""
+def junk_reason(text: str, tokens: Sequence[str], role: str = "") -> str:
+    """Why a sentence is not prose, or "" if it is. One with a `role` need not read like a statement."""
     if has_residue(text):
         return "residue"
     if is_garbled(text) or _LETTER_SPACED.match(text):
@@ -77,12 +83,14 @@ def junk_reason(text: str, tokens: Sequence[str]) -> str:
         return "markup"
     if reason := stock_reason(text):
         return reason
+    if role == SUBJECT:
+        return "" if sum(map(str.isalpha, tokens)) > 2 else "not_prose"
     if _is_citation(text):
         return "citation"
     lower = sum(map(str.islower, tokens))
     if lower > 0.6 * len(tokens) and lower > 7:
         return ""
-    return _credit_reason(text, tokens) or _fragment_reason(text, tokens)
+    return _credit_reason(text, tokens) or _fragment_reason(text, tokens, role == HEADING)
 
 
 def _is_citation(text: str) -> bool:
@@ -116,7 +124,7 @@ def _credit_reason(text: str, tokens: Sequence[str]) -> str:
     return "" if _CLOSED.search(text[-10:]) and (plain or has_clause(tokens)) else "caption"
 
 
-def _fragment_reason(text: str, tokens: Sequence[str]) -> str:
+def _fragment_reason(text: str, tokens: Sequence[str], is_heading: bool) -> str:
     """Why a run of capitals and figures is no statement. Headings and subjects in plain words pass."""
     count = word_count(tokens)
     words = [token for token in tokens if _LETTERS.search(token) and not token.startswith(_LINKS + _CONTACTS)]
@@ -146,11 +154,23 @@ def _fragment_reason(text: str, tokens: Sequence[str]) -> str:
         if not plain and text.count(",") > 1 and linking < 2 and not text.isupper() and not text.startswith("Thank"):
             return "caption"
         return "not_prose" if figures > 2 and not plain else ""
-    if figures > max(1, min(plain, 4)) and figures > 0.2 * count:
+    has_verb = has_headline_verb(text.split()) and not _CREDITS.search(text)
+    if figures > max(1, min(plain, 4)) and figures > (0.35 if has_verb else 0.2) * count:
         return "not_prose"
-    # A byline, a citation, a caption, an address or a list of names.
-    is_list = len(words) > 15 or text.count(",") > 2 or text.count(")") > text.count("(") + 1 or has_contact
-    is_label = text.isupper() or _CREDITS.search(text) or (linking < 2 and _LABEL_SIGNS.search(text))
-    if len(words) > 5 and has_headline_verb(text.split()) and not (is_list or "(" in text or _CREDITS.search(text)):
+    if plain > 0.2 * len(words):
         return ""
-    return "caption" if (is_list or is_label) and plain <= 0.2 * len(words) else ""
+    # A byline, a citation, a caption, an address or a list of names.
+    is_list = text.count(",") > 2 or text.count(")") > text.count("(") + 1 or has_contact
+    if is_heading and not is_list and (has_verb or not _names_someone(text, words)):
+        return ""
+    is_list |= len(words) > 15 and linking < 3
+    if has_verb and not is_list and not (text.isupper() and len(words) < 6):
+        return ""
+    is_label = _TITLE.match(text) or _CREDITS.search(text) or (linking < 2 and _LABEL_SIGNS.search(text))
+    return "caption" if is_list or is_label or len(words) > 15 else ""
+
+
+def _names_someone(text: str, words: list[str]) -> bool:
+    """Whether a title is a credit, a field, an organisation or a post."""
+    is_named = any(word.lower().rstrip(".") in BODIES_AND_POSTS for word in words)
+    return is_named or bool(_FIELD.search(text) or _CREDITS.search(text))

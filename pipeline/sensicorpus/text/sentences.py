@@ -10,7 +10,8 @@ from sensicorpus.text.boundaries import sentence_ends
 from sensicorpus.text.characters import normalise
 from sensicorpus.text.identity import id_of_masked
 from sensicorpus.text.masking import mask_private
-from sensicorpus.text.reasons import REDACTIONS, SUBJECT_LABEL, TRANSPARENT
+from sensicorpus.text.reasons import CREDIT, REDACTIONS, SUBJECT_LABEL, TRANSPARENT
+from sensicorpus.text.roles import HEADING, SUBJECT, block_roles
 from sensicorpus.text.spans import Span, blanked
 from sensicorpus.text.tokens import spaced_tokens
 
@@ -26,22 +27,24 @@ class Sentence(NamedTuple):
     sentence_id: str
     masked: list[str]
     redacted: bool
+    role: str
 
 
 # A Sentence's fields, with the tokens parted by spaces. For millions of sentences, lists cost too much.
-CompactSentence = tuple[int, int, str, str, str, tuple[str, ...], bool]
+CompactSentence = tuple[int, int, str, str, str, tuple[str, ...], bool, str]
 
 
 def split_sentences(text: str) -> list[Span]:
     """Spans that hold every non-space character of the text, one sentence each."""
-    return [Span(*offsets) for offsets in _sentence_offsets(text, [])]
+    return [Span(start, end) for start, end, _ in _sentence_offsets(text, [])]
 
 
 def segment(text: str, boilerplate: Sequence[Span], mask: bool = True) -> list[Sentence]:
     """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture."""
+    found = compact_sentences(text, boilerplate, mask)
     return [
-        Sentence(start, end, shown, tokens.split(), sentence_id, [*kinds], redacted)
-        for start, end, shown, tokens, sentence_id, kinds, redacted in compact_sentences(text, boilerplate, mask)
+        Sentence(start, end, shown, tokens.split(), sentence_id, [*kinds], redacted, role)
+        for start, end, shown, tokens, sentence_id, kinds, redacted, role in found
     ]
 
 
@@ -49,9 +52,9 @@ def compact_sentences(text: str, boilerplate: Sequence[Span], mask: bool) -> Ite
     prose = blanked(text, [span for span in boilerplate if span.reason in TRANSPARENT])
     barriers = [span for span in boilerplate if span.reason not in TRANSPARENT]
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
-    for start, end in _sentence_offsets(prose, barriers):
+    for start, end, role in _sentence_offsets(prose, barriers):
         shown, tokens, sentence_id, kinds = _analysed(normalise(prose[start:end]), mask)
-        yield start, end, shown, tokens, sentence_id, kinds, bool(holes) and _has_hole(prose, start, end, holes)
+        yield start, end, shown, tokens, sentence_id, kinds, bool(holes) and _has_hole(prose, start, end, holes), role
 
 
 @lru_cache(maxsize=30_000)
@@ -62,27 +65,38 @@ def _analysed(plain: str, mask: bool) -> tuple[str, str, str, tuple[str, ...]]:
     return shown, spaced_tokens(shown), id_of_masked(masked), (*kinds,) if mask else ()
 
 
-def _sentence_offsets(text: str, barriers: list[Span]) -> Iterator[tuple[int, int]]:
-    position, is_subject = 0, False
+def _sentence_offsets(text: str, barriers: list[Span]) -> Iterator[tuple[int, int, str]]:
+    position, before = 0, ""
     for barrier_start, barrier_end, reason in [*barriers, Span(len(text), len(text))]:
         if stretch := text[position:barrier_start].lstrip():
             offset = barrier_start - len(stretch)
             split = _remembered_split if len(stretch) < _LONGEST_REMEMBERED else _split
-            for start, end in split(stretch.rstrip(), is_subject):
-                yield offset + start, offset + end
-        position = barrier_end
-        is_subject = reason == SUBJECT_LABEL and bool(text[position : position + 20].partition("\n")[0].strip())
+            for start, end, role in split(
+                stretch.rstrip(), _role_after(text, before, position, offset), reason == CREDIT
+            ):
+                yield offset + start, offset + end, role
+        position, before = barrier_end, reason
 
 
-def _split(stretch: str, is_subject: bool) -> tuple[tuple[int, int], ...]:
-    """Where each sentence starts and ends in a stretch that has no boilerplate."""
+def _role_after(text: str, reason: str, label_end: int, start: int) -> str:
+    """The role of what follows a label, such as "Subject:" or a paper's name and day."""
+    if reason == SUBJECT_LABEL and "\n" not in text[label_end:start]:
+        return SUBJECT
+    return HEADING if reason == CREDIT and text[label_end - 1] == ":" else ""
+
+
+def _split(stretch: str, first_role: str, is_credited: bool) -> tuple[tuple[int, int, str], ...]:
+    """Each sentence's start, end and role, in a stretch that has no boilerplate."""
     offsets = []
-    for block_start, block_end in find_blocks(stretch, is_subject):
+    blocks = list(find_blocks(stretch, first_role == SUBJECT))
+    for (block_start, block_end), role in zip(
+        blocks, block_roles(stretch, blocks, first_role, is_credited), strict=True
+    ):
         start = block_start
         for end, next_start in sentence_ends(stretch[block_start:block_end]):
-            offsets.append((start, block_start + end))
+            offsets.append((start, block_start + end, role))
             start = block_start + next_start
-        offsets.append((start, block_end))
+        offsets.append((start, block_end, role))
     return tuple(offsets)
 
 

@@ -6,12 +6,13 @@ _ADVERT = re.compile(
     r"""\bClick\ (?:[Hh]ere|on\ image) | CLICK\ HERE | \b(?:please|[a-z]{2},)\ click\ here | \bclick\ here\ (?:to|for)\b
     | \b[Ff]or\ a\ (?:free|FREE)\ (?:trial|subscription|demo|copy|quote) | (?:^T|or\ t)o\ subscribe\b
     | \b[Vv]isit\ (?:us\ (?:at|on)\ (?:http|www|the\ [Ww]eb)|our\ [Ww]eb\ ?[Ss]ite\ at)
-    | ^(?:For\ more\ information,?\ (?:please\ )?v|V)isit\b.{0,60}(?:www\.|http|\.com\b)
+    | ^(?:For\ more\ information(?:\ about\ .{1,40})?,?\ (?:please\ )?v|V)isit\b.{0,60}(?:www\.|http|\.com\b)
+    | ^(?:E-?mail|Send|Forward)\ this\ (?:article|story|page)\ to\ a\ friend
     | ^(?:Follow|Like)\ us\ on\ (?:Twitter|Facebook|LinkedIn|Instagram)
     | [®™].{0,40}\b(?:is\ a|are)\ (?:registered\ )?trademarks?\ of""",
     re.VERBOSE,
 )
-_SIGNS_OF_ADVERT = ("lick ", "CLICK", "free ", "FREE", "subscribe", "isit", "trademark", " us on ")
+_SIGNS_OF_ADVERT = ("lick ", "CLICK", "free ", "FREE", "subscribe", "isit", "trademark", " us on ", " a friend")
 
 _MAIL = r"(?:e-?mail|mail|message|document)"
 _AUTOMATIC = re.compile(

@@ -35,9 +35,9 @@ _RULES = (
     noise.claim_list_marks,
     labels.claim_credits,
     labels.claim_captions,
-    labels.claim_labels,
     stamps.claim_redactions,
     noise.claim_links,
+    noise.claim_lost_spaces,
 )
 
 

@@ -69,6 +69,14 @@ def _claim_header(lines: Lines, first: int) -> int:
     else:
         is_addressed = kinds.isdisjoint(("date", "subject")) and (_ADDRESS.search(line) or not _is_prose(line))
         is_header = sure > 0 and kinds != {"memo"} and bool(start < first or is_addressed or kinds == {"subject"})
+    # The last word of a sentence that leads into a list: "... is barred / from:".
+    is_header &= not (
+        len(fields) == 1
+        and line.islower()
+        and line.endswith(":")
+        and start == first
+        and _is_prose(lines.free[first - 1])
+    )
     if not (is_header or _is_run_together(line)):
         return end
     in_subject = False

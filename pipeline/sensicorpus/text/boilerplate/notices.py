@@ -72,6 +72,7 @@ _NOTICE = _named(
         r"|(?:(?<!the )copyright ?(?:\(c\)|©|\?|,)?|©) ?(?:19|20)\d\d\b",
         "disclaimer": rf"(?:accept|assume)s? no (?:liability|responsibility).{{0,200}}? this {_HANDOUT}"
         rf"|this {_HANDOUT} is {_FEW_WORDS}(?:intended only|for (?:informational|discussion) purposes)"
+        r"|th(?:is|ese) (?:materials?|transcript|article|newsletter) may not be (?:copied|re(?:publ|prod|dist|sold))"
         r"|registered in (?:england|scotland|ireland).{0,60}?(?:no|number)\W{1,3}\w{0,2}\d{5}|registered office:"
         r"|e-?mail (?:addresses|correspondence|messages?) .{0,80}?"
         r"(?:are|subject to .{0,40}?) ?public records?(?: law|\.)"
@@ -82,7 +83,7 @@ _NOTICE = _named(
         r"|you are (?:currently )?subscribed|you (?:are receiving|(?:have )?received) this \S{4,10} because"
         r"|do you yahoo!\?|use of yahoo! groups|get your (?:free|private)[, ].{0,60}(?:msn|hotmail)"
         r"|\bsent (?:from|via) my (?:\w{1,12} ){0,3}(?:i?phone|ipad|blackberry|android|mobile|wireless)"
-        r"|before printing this e|(?:not|n.t) print this e-?mail unless"
+        r"|before printing this e|(?:not|don.t) print this e-?mail unless"
         rf"|this (?:e-?mail )?{_MESSAGE} (?:has been|was) (?:swept|scanned|checked) {_FEW_WORDS}virus",
     }
 )
@@ -93,7 +94,16 @@ _SIGNS_OF_DISCLAIMER = word_set(
 _SIGNS_OF_NOTICE = word_set("""
     edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail virus
     liability responsibility presentation purposes publisher registered
-""") | {"received this", "receiving this", "sent from my", "sent via my", "public rec", "print this", "printing this"}
+""") | {
+    "may not be",
+    "received this",
+    "receiving this",
+    "sent from my",
+    "sent via my",
+    "public rec",
+    "print this",
+    "printing this",
+}
 _SENTENCE_END = re.compile(r"""[.?!]["')]?$|^[-*=_~+#]{5}""")
 _STOP = re.compile(r"""[a-z]{2}(?<!Corp)(?<!Inc)[.?!]["')]? """)
 _LONGEST_GAP = 400

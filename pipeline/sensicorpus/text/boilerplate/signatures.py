@@ -1,9 +1,11 @@
 """Signature blocks and letterheads: runs of short lines with a name, a post and ways to reach it."""
 
 import re
+from collections import defaultdict
+from itertools import takewhile
 
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.lexicon import FUNCTION_WORDS, word_set
+from sensicorpus.text.lexicon import FUNCTION_WORDS, has_headline_verb, word_set
 
 _CONTACT = re.compile(
     r"""\d{3}\)?[-. /]{1,2}\d{3,4}[-. ]\d{4}\b | \+\d\d[\d ()-]{7} | \w@[\w-]{1,40}\.\w | \bwww\.\w
@@ -22,9 +24,12 @@ _LABELS = word_set("phone fax tel cell mobile office direct email e-mail pager h
 _WORD = re.compile(r"(?<![\w@./-])[^\W\d_][\w'-]*+(?![@/]|\.\w|:/)")
 _LONGEST_LINE = 90
 _MOST_LINES = 8
+_LONGEST_MOTTO = 5
+_LONGEST_MESSAGE = 30
 
 
 def claim_signatures(lines: Lines) -> None:
+    cards = []
     for index, line in enumerate(lines.free):
         if not line or len(line) > _LONGEST_LINE:
             continue
@@ -37,7 +42,35 @@ def claim_signatures(lines: Lines) -> None:
             and _CONTACT.search(line)
             and _is_card_line(lines, index)
         ):
-            lines.claim_all([*_card_lines(lines, index, -1), index, *_card_lines(lines, index, 1)], "signature")
+            cards.append([*_card_lines(lines, index, -1), index, *_card_lines(lines, index, 1)])
+            lines.claim_all(cards[-1], "signature")
+    if len(cards) > 1:
+        _claim_mottoes(lines, cards)
+
+
+def _claim_mottoes(lines: Lines, cards: list[list[int]]) -> None:
+    """What follows the signature of several messages. A postscript ends only one, however often that is quoted."""
+    signed = {index for card in cards for index in card}
+    places, messages = defaultdict(list), defaultdict(set)
+    for card in cards:
+        above = _within_message(lines, signed, range(min(card) - 1, -1, -1)[:_LONGEST_MESSAGE])
+        below = _within_message(lines, set(), range(max(card) + 1, len(lines))[:_LONGEST_MESSAGE])
+        tail = [index for index in below if lines.free[index]]
+        # Below a letterhead comes a closing, where below a motto comes a header or a notice.
+        is_letter = any(map(_CLOSING.match, lines.contents[max(card) + 1 : max(card) + len(below) + 2]))
+        if len(tail) <= _LONGEST_MOTTO and not is_letter:
+            message = "".join(word for index in reversed(above) for word in lines.free[index].split())
+            for index in tail:
+                places[lines.free[index]].append(index)
+                messages[lines.free[index]].add(message)
+    for line, indices in places.items():
+        if len(messages[line] - {""}) > 1:
+            lines.claim_all(indices, "signature")
+
+
+def _within_message(lines: Lines, passed_over: set[int], indices: range) -> list[int]:
+    """The lines up to the first that a rule has claimed, such as a header's."""
+    return list(takewhile(lambda index: index in passed_over or lines.free[index] == lines.contents[index], indices))
 
 
 def _card_lines(lines: Lines, origin: int, step: int) -> list[int]:
@@ -64,7 +97,8 @@ def _is_card_line(lines: Lines, index: int) -> bool:
     lower = [word for word in words if word.islower() and word not in _NAME_WORDS and word not in _LABELS]
     if len(lower) > 1 or any(word.lower() in FUNCTION_WORDS - _NAME_WORDS for word in words if len(word) > 2):
         return False
-    is_sentence = line[-1] == "." and (bool(lower) or "at" in words)
+    is_headline = len(words) > 6 and has_headline_verb(words)
+    is_sentence = is_headline or (line[-1] == "." and (bool(lower) or "at" in words))
     # The end of a wrapped sentence, as in "call me on / 555-0100."
     above = lines.free[index - 1] if index else ""
     last_words = above.split()[-6:]

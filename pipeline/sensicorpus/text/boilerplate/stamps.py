@@ -1,6 +1,7 @@
 """What printing and production put on a page: numbers, stamps, legends, running heads and redaction marks."""
 
 import re
+from functools import lru_cache
 
 from sensicorpus.text.boilerplate.lines import Lines
 from sensicorpus.text.boilerplate.running_heads import longest_cell, page_edges
@@ -116,7 +117,9 @@ def _ends_sentence(lines: Lines, index: int) -> bool:
     return lines.free[index][-1] in ".?!" and len(above) > 4 and above[-1].isalpha() and above[-1].islower()
 
 
+@lru_cache(maxsize=1024)
 def _stamp_reason(cell: str) -> str | None:
+    """Remembered, because every page bears the same stamps."""
     if match := _STAMP.fullmatch(cell):
         return match.lastgroup
     return "legend" if _is_legend(cell) else None

@@ -28,7 +28,10 @@ def claim_tables(lines: Lines) -> None:
         for index in range(above + 1, below)
         if not _is_sentence(lines.free[index])
     ]
-    lines.claim_all(table + wrapped, "table")
+    # A row with long cells looks like prose, but its place and the gaps between its cells give it away.
+    near = {row + step for row in table for step in (-2, -1, 1, 2) if 0 <= row + step < len(lines)}
+    wordy = [index for index in near if "\t" in lines.free[index] and lines.free[index][-1] not in ".?!"]
+    lines.claim_all(table + wrapped + wordy, "table")
 
 
 def _is_sentence(line: str) -> bool:

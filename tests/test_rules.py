@@ -40,7 +40,7 @@ def test_workers_batches_and_cache_do_not_change_the_bytes(sample, tmp_path, mon
     before = hashes(sample.release), hashes(sample.processed, "*.parquet")
     monkeypatch.setenv("SENSICORPUS_CACHE", str(tmp_path / "empty cache"))
     monkeypatch.setattr(extract, "BATCH_BYTES", 5000)
-    monkeypatch.setattr(segment, "BATCH_DOCUMENTS", 8)
+    monkeypatch.setattr(segment, "batch_documents", lambda corpus: 3)
     set_params(sample.root, workers=2)
     build(sample.root, "sample")
     assert (hashes(sample.release), hashes(sample.processed, "*.parquet")) == before

@@ -1,5 +1,6 @@
 """The `sensicorpus` command. Exit status: 0 done, 1 something was found (`scan`), 2 an error."""
 
+import atexit
 import gc
 import os
 import sys
@@ -26,6 +27,14 @@ class _Failure(click.ClickException):
 
 
 class _Main(click.Group):
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """With no arguments this is the program, and the process ends with the command. `obj` tells commands so."""
+        if not args and options.keys() <= {"prog_name"}:
+            options["obj"] = True
+            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # it would search every installed package
+            atexit.register(gc.freeze)  # otherwise Python searches all of its objects for cycles, only to exit
+        return super().__call__(*args, **options)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, commands in SECTIONS.items():
             with formatter.section(heading):

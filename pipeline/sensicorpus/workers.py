@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -16,6 +17,23 @@ from sensicorpus.progress import warn
 Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+
+_is_lean = False
+
+
+def stay_lean() -> None:
+    """Bar NumPy and pandas, which Arrow takes half a second to load if it can, from this process and its workers.
+
+    Arrow remembers that they were missing, so this is only for a process that ends with its stage.
+    """
+    global _is_lean
+    if _is_lean := sys.modules.get("numpy") is None:
+        sys.modules.update(numpy=None, pandas=None)  # type: ignore[call-overload]
+
+
+def starts_at_once() -> bool:
+    """Whether a worker is ready with no imports of its own."""
+    return _is_lean and sys.platform == "linux"
 
 
 def core_count() -> int:
@@ -58,9 +76,9 @@ def map_batches(
 
 @contextmanager
 def _local_pool(workers: int, threads: bool) -> Iterator[tuple[Executor, int]]:
-    # Not fork: Arrow and ONNX Runtime have threads running by now.
-    spawn = multiprocessing.get_context("spawn")
-    with ThreadPoolExecutor(workers) if threads else ProcessPoolExecutor(workers, spawn, _die_with_parent) as pool:
+    # A fork starts at once, but would break the threads of NumPy, ONNX Runtime and macOS. Arrow's own survive it.
+    context = multiprocessing.get_context("fork" if starts_at_once() else "spawn")
+    with ThreadPoolExecutor(workers) if threads else ProcessPoolExecutor(workers, context, _begin, (_is_lean,)) as pool:
         yield pool, workers
 
 
@@ -84,6 +102,12 @@ def _cluster(scheduler: str, workers: int) -> Iterator[tuple[Executor, int]]:
             ) from error
         except CancelledError as error:
             raise SensicorpusError(f"The Dask scheduler at {scheduler} went away. Run again to go on.") from error
+
+
+def _begin(is_lean: bool) -> None:
+    if is_lean:
+        stay_lean()
+    _die_with_parent()
 
 
 def _die_with_parent() -> None:

@@ -66,14 +66,32 @@ run_limited(time.sleep, (60,), 60, 300)
     assert not is_running()
 
 
-def test_arrow_skips_pandas_until_a_data_frame_is_asked_for():
+def test_an_interrupt_ends_the_calls_of_other_threads():
     code = """
-import sys
-import pyarrow as pa
-from sensicorpus.stages.shared.startup import skip_pandas
-skip_pandas()
-table = pa.table({"a": [1, None]})
-assert "pandas" not in sys.modules
-assert pa.array(table.to_pandas()["a"]).null_count == 1
+import os, signal, threading, time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from sensicorpus.text.documents import Unreadable
+from sensicorpus.text.isolation import interruptible, run_limited
+
+def read_slowly():
+    run_limited(abs, (1,), 60, 300)
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    for _ in range(2):
+        with suppress(Unreadable):
+            run_limited(time.sleep, (3600,), 3600, 300)
+
+with suppress(KeyboardInterrupt), interruptible(), ThreadPoolExecutor(1) as pool:
+    pool.submit(read_slowly).result()
+assert run_limited(abs, (-1,), 60, 300) == 1
+"""
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
+
+
+def test_a_child_that_was_started_early_is_used():
+    code = """
+from sensicorpus.text.isolation import run_limited, start_early
+start_early(1, "colorsys")
+assert run_limited(eval, ("'colorsys' in __import__('sys').modules",), 60, 300)
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -2,15 +2,32 @@
 
 import click
 
-from sensicorpus.commands import corpus_argument, open_corpus
+from sensicorpus.commands import corpus_argument, open_corpus, require_build
 from sensicorpus.stages import STAGES
+
+# These need neither NumPy nor pandas.
+_ARROW_ALONE = ("extract", "clean", "segment", "filter")
+
+
+def _start_readers() -> None:
+    from sensicorpus.text.isolation import start_early
+
+    require_build()
+    start_early(2, "sensicorpus.text.pdf.reader")
 
 
 def _command(stage: str, summary: str) -> click.Command:
     @click.command(stage, help=summary)
     @corpus_argument
-    def command(name: str) -> None:
+    @click.pass_obj
+    def command(owns_process: bool | None, name: str) -> None:
+        if owns_process and stage == "extract":
+            _start_readers()
         corpus = open_corpus(name)
+        if owns_process and stage in _ARROW_ALONE and not corpus.params.scheduler:
+            from sensicorpus.workers import stay_lean
+
+            stay_lean()
         from sensicorpus.stages.runner import run_stage
 
         click.echo(f"{stage}@{name}: {run_stage(stage, corpus)}")

@@ -9,14 +9,14 @@ from sensicorpus import tables
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
 from sensicorpus.stages.shared.drops import tally
-from sensicorpus.stages.shared.startup import skip_pandas, text_workers
+from sensicorpus.stages.shared.text_batches import batch_documents, text_workers
 from sensicorpus.text.boilerplate import find_boilerplate
 from sensicorpus.workers import map_batches
 
 
 def run(corpus: Corpus) -> str:
-    skip_pandas()
-    results = map_batches(_clean, corpus.batches(tables.DOCUMENTS, ["doc_id", "text"], 64), text_workers(corpus))
+    batches = corpus.batches(tables.DOCUMENTS, ["doc_id", "text"], batch_documents(corpus))
+    results = map_batches(_clean, batches, text_workers(corpus))
     reasons: Counter[str] = Counter()
     with corpus.writer(tables.BOILERPLATE) as boilerplate:
         for rows in counted(results, label="clean", unit="documents", total=corpus.count(tables.DOCUMENTS)):

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from itertools import tee
 from typing import Any
@@ -13,8 +14,8 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import counted
 from sensicorpus.project import Corpus
 from sensicorpus.stages.shared.drops import drop_row, tally
-from sensicorpus.stages.shared.startup import skip_pandas
 from sensicorpus.text.extraction import Document, ExtractOptions, extract_each, read_file
+from sensicorpus.text.isolation import interruptible
 from sensicorpus.workers import batched, map_batches
 
 Row = dict[str, Any]
@@ -22,17 +23,21 @@ BATCH_BYTES = 200_000  # so that a few scanned PDFs still keep every core busy
 
 
 def run(corpus: Corpus) -> str:
-    skip_pandas()
     params = corpus.params
     options = ExtractOptions(**params.extract.model_dump())
     batches, copies = tee(batched(_files(corpus, options), BATCH_BYTES, _size))
-    # Workers get plain names and bytes, so that they start without importing Arrow.
+    # Threads will do, since each hands its files to a child process.
     contents = ([(file["doc_id"], file.pop("content")) for file in batch] for batch in copies)
-    results = map_batches(partial(extract_each, options), contents, params.workers, params.scheduler)
+    results = map_batches(partial(extract_each, options), contents, params.workers, params.scheduler, threads=True)
     taken = {doc_id for batch in corpus.batches(tables.FILES, ["doc_id"]) for doc_id in batch["doc_id"].to_pylist()}
     reasons: Counter[str] = Counter()
     with_text = 0
-    with corpus.writer(tables.DOCUMENTS) as documents, corpus.writer(tables.EXTRACT_DROPS) as drops:
+    with (
+        corpus.writer(tables.DOCUMENTS) as documents,
+        corpus.writer(tables.EXTRACT_DROPS) as drops,
+        interruptible(),
+        closing(results),
+    ):
         for batch in counted(results, label="extract", unit="files", total=corpus.count(tables.FILES)):
             files = zip(next(batches), batch, strict=True)
             rows = [(_row(file, document, taken), document) for file, found in files for document in found]

@@ -13,20 +13,18 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.progress import bar
 from sensicorpus.project import Corpus
 from sensicorpus.stages.shared.drops import drop_row
-from sensicorpus.stages.shared.startup import skip_pandas, text_workers
+from sensicorpus.stages.shared.text_batches import batch_documents, text_workers
 from sensicorpus.text.page_numbers import PageNumbers
 from sensicorpus.text.sentences import Sentence, compact_sentences
 from sensicorpus.text.spans import Span
 from sensicorpus.workers import map_batches
 
-BATCH_DOCUMENTS = 64
-
 
 def run(corpus: Corpus) -> str:
-    skip_pandas()
+    rows = batch_documents(corpus)
     batches = zip(
-        corpus.batches(tables.DOCUMENTS, ["doc_id", "text", "format", "ocr_pages"], BATCH_DOCUMENTS),
-        corpus.batches(tables.BOILERPLATE, rows=BATCH_DOCUMENTS),
+        corpus.batches(tables.DOCUMENTS, ["doc_id", "text", "format", "ocr_pages"], rows),
+        corpus.batches(tables.BOILERPLATE, rows=rows),
         strict=False,
     )
     total, masked = corpus.count(tables.DOCUMENTS), 0
@@ -34,7 +32,7 @@ def run(corpus: Corpus) -> str:
         raise _out_of_step()
     results = map_batches(partial(_segment, corpus.params.segment.mask), batches, text_workers(corpus))
     with corpus.writer(tables.SEGMENTS) as segments, corpus.writer(tables.SEGMENT_DROPS) as drops:
-        for sentences, dropped in bar(results, label="segment", unit="batches", total=-(-total // BATCH_DOCUMENTS)):
+        for sentences, dropped in bar(results, label="segment", unit="batches", total=-(-total // rows)):
             segments.add(sentences)
             drops.add(dropped)
             masked += sum(len(chunk.flatten()) for chunk in sentences["masked"].chunks)
@@ -49,7 +47,6 @@ def _segment(mask: bool, batch: tuple[pa.Table, pa.Table]) -> tuple[pa.Table, pa
     documents, boilerplate = batch
     if documents["doc_id"] != boilerplate["doc_id"]:
         raise _out_of_step()
-    skip_pandas()
     columns: dict[str, list[Any]] = {name: [] for name in tables.SEGMENTS.columns}
     drops: list[dict[str, Any]] = []
     for document, rows in zip(documents.to_pylist(), boilerplate["spans"].to_pylist(), strict=True):

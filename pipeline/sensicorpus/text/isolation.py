@@ -3,6 +3,7 @@
 The child is a plain subprocess, since the daemonic workers of a cluster may not use multiprocessing.
 """
 
+import gc
 import os
 import pickle
 import resource
@@ -12,8 +13,8 @@ import sys
 import threading
 import time
 import weakref
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 from sensicorpus.errors import SensicorpusError
@@ -25,19 +26,57 @@ Result = TypeVar("Result")
 _SETTINGS = {"OMP_THREAD_LIMIT": "1", "MALLOC_TOP_PAD_": str(32 * 2**20)}
 
 _children = threading.local()
+_spares: list["_Child"] = []
+_started: "weakref.WeakSet[_Child]" = weakref.WeakSet()
+_interrupted = threading.Event()
 # In a child, the time limit of the call that it is serving.
 _seconds = 0.0
 
 
 def run_limited(function: Callable[..., Result], arguments: tuple[Any, ...], seconds: float, memory_mb: int) -> Result:
     """The function's result. Raises Unreadable if it hangs, crashes or runs out of memory."""
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
     child: _Child | None = getattr(_children, "child", None)
     if child is None or not child.is_usable():
-        child = _children.child = _Child()
+        child = _children.child = _spare() or _Child()
     result = child.call((function, arguments, seconds, memory_mb))
     if isinstance(result, Unreadable | SensicorpusError):
         raise result
     return result
+
+
+def start_early(count: int, module: str) -> None:
+    """Start children that load a module on the other cores, while this process is busy with its own start."""
+    _spares.extend(_Child(module) for _ in range(count))
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C end the calls of other threads too, which could go on for hours. Their children never see it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, _interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        _interrupted.clear()
+
+
+def _interrupt(*_: object) -> None:
+    _interrupted.set()
+    for child in list(_started):
+        child.process.kill()
+    raise KeyboardInterrupt
+
+
+def _spare() -> "_Child | None":
+    with suppress(IndexError):  # Another thread may take the last one at any time.
+        child = _spares.pop()
+        return child if child.is_usable() else None
+    return None
 
 
 def restart_clock() -> None:
@@ -47,26 +86,29 @@ def restart_clock() -> None:
 
 
 class _Child:
-    def __init__(self) -> None:
+    def __init__(self, module: str = __name__) -> None:
         self.origin = _origin()
+        self.has_started = False
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({os.getpid()})"],
+            [sys.executable, "-P", "-c", f"import {module}; from {__name__} import _serve; _serve({os.getpid()})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
         self.stop = weakref.finalize(self, _kill, self.process, os.getpid())
+        _started.add(self)
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
-        # Otherwise a broken install would look like a folder of broken documents.
-        if not self.replies.read(1):
-            raise SensicorpusError("The process that reads documents did not start. Its error is above.")
 
     def is_usable(self) -> bool:
         return self.origin == _origin() and self.process.poll() is None
 
     def call(self, request: tuple[Any, ...]) -> Any:
+        # Otherwise a broken install would look like a folder of broken documents.
+        if not (self.has_started or self.replies.read(1)):
+            raise SensicorpusError("The process that reads documents did not start. Its error is above.")
+        self.has_started = True
         try:
             pickle.dump(request, self.requests)
             self.requests.flush()
@@ -102,6 +144,8 @@ def _serve(parent: int) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    # Reading makes millions of words and few cycles.
+    gc.set_threshold(200_000)
     replies.write(b"!")
     while True:
         replies.flush()

@@ -16,13 +16,9 @@ def block_roles(text: str, blocks: Sequence[tuple[int, int]], first_role: str, i
     """Each block's role, or "". A heading stands above prose, or above the credit that may follow the text."""
     roles = [first_role] + [""] * (len(blocks) - 1)
     for index, (start, end) in enumerate(blocks):
-        if not roles[index] and _may_be_heading(text, start, end):
+        if text[end - 1] not in ".,:" and not roles[index] and text[start] != "(" and end - start < _LONGEST_HEADING:
             below = blocks[index + 1 : index + 1 + _MOST_HEADINGS]
             is_above_credit = is_credited and len(below) < _MOST_HEADINGS
             if is_above_credit or any(_RUNNING_PROSE.match(text, *block) for block in below):
                 roles[index] = HEADING
     return roles
-
-
-def _may_be_heading(text: str, start: int, end: int) -> bool:
-    return text[end - 1] not in ".,:" and text[start] != "(" and end - start < _LONGEST_HEADING

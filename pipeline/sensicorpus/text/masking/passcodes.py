@@ -32,7 +32,7 @@ _PASSWORD_CUE = re.compile(
     r"(?i:\bpass(?:word|phrase|code))(?: for(?: \S{1,20}){1,3}?)?"
     r"(?: (?:is|was|will be)(?: now)?:?| ?(?P<sign>[:=])) ?(?P<quote>[\"'“‘])?$"
 )
-_PASSWORD_SIGN = re.compile(r"(?i:pass(?:word|phrase|code))")
+_PASSWORD_SIGN = re.compile("ass(?:word|phrase|code)|ASS(?:WORD|PHRASE|CODE)")
 # A figure, a sign or a capital within it tells a password from a word.
 _NO_WORD = re.compile(r"[^A-Za-z'’-]|[a-z][A-Z]")
 

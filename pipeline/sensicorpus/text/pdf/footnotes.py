@@ -36,9 +36,12 @@ def _gap(rows: list[list[Phrase]], index: int) -> float:
 
 def with_footnotes(body: str, notes: str) -> str:
     """The notes follow the body, or go before its last sentence if that is unfinished."""
-    from sensicorpus.text.sentences import split_sentences
-
-    start = split_sentences(body)[-1].start
-    if _CLOSED.search(body[-8:]) or not start:
+    if _CLOSED.search(body[-8:]) or not (start := _last_sentence_start(body)):
         return f"{body}\n\n{notes}"
     return f"{body[:start].rstrip()}\n\n{notes}\n\n{body[start:]}"
+
+
+def _last_sentence_start(body: str) -> int:
+    from sensicorpus.text.sentences import split_sentences
+
+    return split_sentences(body)[-1].start

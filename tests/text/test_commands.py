@@ -1,7 +1,10 @@
 import subprocess
 import sys
 
+from sensicorpus import tables
 from sensicorpus.files import file_hash
+from sensicorpus.stages import segment
+from sensicorpus.stages.runner import run_stage
 from support.projects import set_params
 
 STAGES = ("extract", "clean", "segment", "filter")
@@ -28,3 +31,11 @@ import pandas as pd, pyarrow as pa
 assert pa.array(pd.Series([1.0, None])).null_count == 1
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_arrow_and_python_split_tokens_alike(sample, monkeypatch):
+    path = sample.processed / tables.SEGMENTS.file
+    before = file_hash(path)
+    monkeypatch.setattr(segment, "_MANY_SENTENCES", 0)
+    run_stage("segment", sample)
+    assert file_hash(path) == before

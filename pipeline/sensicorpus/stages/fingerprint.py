@@ -145,8 +145,13 @@ def _module_file(parts: list[str]) -> Path:
 def _module_hash(module: Path) -> str:
     """A module's source, with the templates beside it that it names."""
     source = module.read_text("utf-8")
-    data = [path for path in sorted(module.parent.glob("*.*")) if path.suffix != ".py" and path.name in source]
+    data = [path for path in _templates(module.parent) if path.name in source]
     return _contents([module, *data])
+
+
+@cache
+def _templates(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*.*")) if path.suffix != ".py"]
 
 
 @cache

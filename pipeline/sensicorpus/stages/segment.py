@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from sensicorpus import tables
 from sensicorpus.errors import SensicorpusError
@@ -18,6 +17,9 @@ from sensicorpus.text.page_numbers import PageNumbers
 from sensicorpus.text.sentences import Sentence, compact_sentences
 from sensicorpus.text.spans import Span
 from sensicorpus.workers import map_batches
+
+# Arrow splits faster than Python, but for fewer than this that does not pay for loading its functions.
+_MANY_SENTENCES = 1000
 
 
 def run(corpus: Corpus) -> str:
@@ -35,7 +37,7 @@ def run(corpus: Corpus) -> str:
         for sentences, dropped in bar(results, label="segment", unit="batches", total=-(-total // rows)):
             segments.add(sentences)
             drops.add(dropped)
-            masked += sum(len(chunk.flatten()) for chunk in sentences["masked"].chunks)
+            masked += sum(len(chunk.values) for chunk in sentences["masked"].chunks)
     return f"{segments.rows:,} sentences, {masked:,} details masked"
 
 
@@ -80,6 +82,10 @@ def _between(starts: Sequence[int], ends: Sequence[int], boilerplate: list[Span]
 
 
 def _token_lists(spaced: list[str]) -> pa.Array:
-    """A sentence of invisible characters has no tokens, where Arrow would give it an empty one."""
+    if len(spaced) < _MANY_SENTENCES:
+        return pa.array([tokens.split() for tokens in spaced], tables.STRINGS)
+    import pyarrow.compute as pc
+
+    # A sentence of invisible characters has no tokens, where Arrow would give it an empty one.
     lists = pc.split_pattern(pa.array([tokens or None for tokens in spaced], pa.string()), " ")
     return lists.fill_null([]) if lists.null_count else lists

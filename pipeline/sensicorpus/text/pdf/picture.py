@@ -1,5 +1,7 @@
 """A page as it looks, in shades of grey."""
 
+from collections.abc import Collection
+
 import pypdfium2 as pdfium
 
 from sensicorpus.text.pdf.drawings import Box
@@ -8,6 +10,10 @@ BLACK = 70
 WHITE = 255
 # Less contrast than this, out of 255, and no letter shows.
 FLAT = 24
+
+
+def _is_flat(shades: Collection[int], brightest: int) -> bool:
+    return bool(shades) and (lightest := max(shades)) <= brightest and lightest - min(shades) < FLAT
 
 
 class Picture:
@@ -36,11 +42,9 @@ class Picture:
         """Whether a box of the page is all of one shade, and that no lighter than `brightest`."""
         left, top, right, bottom = self.locate(box)
         # Nearly every word shows on its middle row alone, which is much quicker to look at.
-        for rows in (((top + bottom) / 2,) * 2, (top, bottom)):
-            shades = self.shades(left, rows[0], right, rows[1])
-            if not shades or max(shades) > brightest or max(shades) - min(shades) >= FLAT:
-                return False
-        return True
+        middle = (top + bottom) // 2
+        line = self.rows[middle][max(left, 0) : max(right + 1, 0)] if 0 <= middle < self.height else b""
+        return _is_flat(line, brightest) and _is_flat(self.shades(left, top, right, bottom), brightest)
 
     def shades(self, left: float, top: float, right: float, bottom: float) -> set[int]:
         columns = slice(max(int(left), 0), max(int(right) + 1, 0))

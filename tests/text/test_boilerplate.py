@@ -254,3 +254,14 @@ def test_a_sentence_with_a_hole_is_flagged(hole):
         ("Nothing else changed.", False),
         ("The signer was", True),
     ]
+
+
+def test_a_lost_space_after_a_full_stop_is_no_question(sentences_of):
+    text = "The trial failed.? Do we need seeds, soil, etc.? Call me."
+    assert sentences_of(text) == ["The trial failed.", "Do we need seeds, soil, etc.?", "Call me."]
+
+
+def test_a_press_release_loses_its_warning_about_forecasts(sentences_of):
+    prose = "Their forward-looking statements misled the growers."
+    notice = "This announcement contains forward-looking statements about our harvests."
+    assert sentences_of(f"{prose}\n\n{notice}") == [prose]

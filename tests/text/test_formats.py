@@ -106,6 +106,11 @@ def test_stray_quoted_printable_is_undone():
     assert document.text == "Set the dose=20 and n=10 when y =\n4."
 
 
+def test_a_pasted_name_gets_its_ampersand_back():
+    [document] = read("a.txt", b"Ask Quill &amp; Reed or B&amp;Q why &amp; is shown.")
+    assert document.text == "Ask Quill & Reed or B&Q why &amp; is shown."
+
+
 def test_docx(sentences_of):
     file, buffer = docx.Document(), io.BytesIO()
     file.core_properties.title = "Trial"

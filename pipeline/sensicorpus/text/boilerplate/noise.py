@@ -14,8 +14,8 @@ _CONTROL = re.compile(r"[\0-\x08\x0e-\x1b\x7f-\x9f\ufffd]|\(cid:\d{1,5}\)")
 _TWO_WORDS = re.compile(r"\b[A-Za-z][a-z]{1,15},? [a-z]{2,15}\b|\b[A-Z][a-z]{2,15} [A-Z][a-z]{2,15}\b")
 # A bullet, or the question marks that an indent turns into when mail loses its character set.
 _LIST_MARK = re.compile(r"[•·▪■●◦‣\uf000-\uf8ff](?=[ \t\xa0]*[^\sa-z])|[•▪●◦‣\uf000-\uf8ff]|[*+](?=\s+[A-Z])|\?++(?=.)")
-# No question mark has a space before it and a word right after.
-_LOST_SPACE = re.compile(r"(?<= )\?++(?=[\"'(]{0,2}[^\W\d_])")
+# No question mark has a space before it and a word right after, or follows the full stop after a whole word.
+_LOST_SPACE = re.compile(r"(?<= )\?++(?=[\"'(]{0,2}[^\W\d_])|(?<=[a-z\d]{4}\.)\?++")
 _LINK = re.compile(r"<(?:https?://|mailto:)[^\s<>]{1,500}>|\[(?:IMAGE|(?:mailto|cid|image):[^\]]{1,200})\]")
 
 
@@ -51,7 +51,7 @@ def claim_list_marks(lines: Lines) -> None:
 
 
 def claim_lost_spaces(lines: Lines) -> None:
-    for index in lines.holding(" ?"):
+    for index in lines.holding(" ?", ".?"):
         lines.claim_within(_LOST_SPACE, index, "lost_space")
 
 

@@ -76,6 +76,8 @@ _NOTICE = _named(
         r"|registered in (?:england|scotland|ireland).{0,60}?(?:no|number)\W{1,3}\w{0,2}\d{5}|registered office:"
         r"|e-?mail (?:addresses|correspondence|messages?) .{0,80}?"
         r"(?:are|subject to .{0,40}?) ?public records?(?: law|\.)"
+        r"|(?:this|these) .{0,80}?(?:contains?|includes?|are) .{0,20}?forward.looking statements"
+        r"|forward.looking statements.{0,300}?actual results.{0,80}?differ"
         r"|not want your e-?mail address released",
         "legend": r"this (?:e-?mail|message) is unclassified",
         "mail_footer": r"(?:(?<![a-z] )|(?:you|here|how|link|or) (?:\w{1,9} ){0,2})to unsubscribe"
@@ -95,6 +97,7 @@ _SIGNS_OF_NOTICE = word_set("""
     edrm commons reserved copyright © unclassified subscribe removed yahoo! msn hotmail virus
     liability responsibility presentation purposes publisher registered
 """) | {
+    "looking statements",
     "may not be",
     "received this",
     "receiving this",

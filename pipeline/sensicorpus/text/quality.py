@@ -144,7 +144,9 @@ def _fragment_reason(text: str, tokens: Sequence[str], is_heading: bool) -> str:
         return "contact_details"
     if has_clause(tokens):
         return ""
-    if text.count(": ") + text.count(" = ") > 2 or (not is_closed and _MEASURE.search(text)):
+    if text.count(": ") + text.count(" = ") > (2 if is_closed or is_heading else 1) or (
+        not is_closed and _MEASURE.search(text)
+    ):
         return "not_prose"
     figures = sum(token[-1].isdigit() or token[0].isdigit() for token in tokens)
     plain = _plain_words(words)

@@ -14,6 +14,18 @@ _ADVERT = re.compile(
 )
 _SIGNS_OF_ADVERT = ("lick ", "CLICK", "free ", "FREE", "subscribe", "isit", "trademark", " us on ", " a friend")
 
+# A pointer to a web page, in the words that publishers use. One with "I" or "my" in it is somebody's own tip.
+_POINTER = re.compile(
+    r"(?!.{0,300}\b(?:I|[Mm]y)\b)\W{0,9}(?:(?:For )?(?:[Mm]ore|[Ff]urther) (?:info|stories|news|details)|For info"
+    r"|To (?:find out|learn|order)|Visit\b|Find out more|Learn (?:more|about)|Book now"
+    r"|Past issues|Complete \w{1,20} (?:and|at))"
+)
+_NEWSLETTER = re.compile(
+    r"\bour (?:advertisers|sponsors)\b|newsletter(?:'s)? archive|\bsubscribe (?:by|to the \w{1,9} (?:text )?version)"
+    r"|information on advertising|paste \w{1,9} in(?:to)? your (?:web )?browser|free (?:Real|Flash|Acrobat) ?\w{6}\b"
+)
+_SIGNS_OF_NEWSLETTER = ("advertis", "sponsors", "newsletter", "subscribe", "browser", "free ")
+
 _MAIL = r"(?:e-?mail|mail|message|document)"
 _AUTOMATIC = re.compile(
     rf"""^\W{{0,9}}(?:
@@ -51,6 +63,10 @@ _CATALOGUED = re.compile(r"(?:, \d{2,5} |^)words, [A-Z?]|, \d{2,5} words,$|\(ISS
 
 def stock_reason(text: str) -> str:
     if any(map(text.__contains__, _SIGNS_OF_ADVERT)) and _ADVERT.search(text):
+        return "advert"
+    if ("http" in text or "www." in text) and _POINTER.match(text):
+        return "advert"
+    if any(map(text.__contains__, _SIGNS_OF_NEWSLETTER)) and _NEWSLETTER.search(text):
         return "advert"
     if _AUTOMATIC.match(_WARNING.sub("", text[:200], count=1)):
         return "software_notice"

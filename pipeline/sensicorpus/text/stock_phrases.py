@@ -1,4 +1,4 @@
-"""Sentences that nobody meant for their reader: advertisements, credits, and what software reports."""
+"""Sentences that nobody meant for their reader: advertisements, credits, disclaimers, and what software reports."""
 
 import re
 
@@ -44,9 +44,23 @@ _AUTOMATIC = re.compile(
       | (?:view|read)\ this\ {_MAIL}\ in\ (?:your|a)\ (?:web\ )?browser | to\ stop\ receiving\ (?:these|our)
       | join\ (?:on\ your\ computer,|by\ phone$) | or\ call\ in\ \(audio | find\ (?:your|a)\ local\ number
       | the\ gmt\ offset\ above | do\ not\ delete\ or\ change\ any\ of\ the\ following\ text
+      | do\ not\ delete\W{{1,3}}(?:organizer\ note|repeat\ parent)
       | you\ have\ (?:received\ )?a\ new\ (?:fax|voice\ ?mail)
       | to\ (?:view|read|open)\b.{{0,60}}(?:acrobat|adobe)\ reader | you\ (?:must\ have|will\ need)\ (?:the\ )?adobe
     )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Sentences of a disclaimer or a list's footer that stand too far from the rest to be found with it.
+_DISCLAIMER = re.compile(
+    rf"""(?:the\ sender|we)\ (?:\w{{1,9}}\ )?(?:do(?:es)?\ not\ accept|accepts?\ no)\ (?:any\ )?liability
+        .{{0,120}}{_MAIL}
+    | (?:this|the)\ information.{{0,80}}\ sources\ .{{0,60}}believe[sd]?\ (?:to\ be\ )?reliable
+    | (?:e-?mail|the\ internet)\ (?:transmissions?\ )?can\ ?not\ (?:be\ guaranteed|guarantee\ the\ integrity)
+    | this\ (?:e-?mail\ )?{_MAIL}\ (?:may\ contain\ (?:confidential|privileged)|has\ been\ swept|was\ sent\ to:)
+    | this\ (?:transcript|material)\ may\ not\ be\ (?:copied|published) | no\ (?:portions?|part)\ of\ th.{{0,50}}
+        \ may\ be\ (?:used\ in\ any|reproduced)
+    | (?:\w{{1,12}}\ )?(?:investors|readers)\ are\ cautioned | if\ you\ do\ not\ wish\ to\ receive\ .{{0,150}}remove
+    | the\ following\ section\ of\ this\ message\ contains""",
     re.VERBOSE | re.IGNORECASE,
 )
 _WARNING = re.compile(r"^\W?(?:CAUTION|WARNING|EXTERNAL(?: E?MAIL)?|NOTE|Note)\W{1,3}")
@@ -70,6 +84,8 @@ def stock_reason(text: str) -> str:
         return "advert"
     if _AUTOMATIC.match(_WARNING.sub("", text[:200], count=1)):
         return "software_notice"
+    if _DISCLAIMER.match(text):
+        return "disclaimer"
     is_credit = _LABELLED.match(text) or text.endswith(_CREDIT_ENDINGS) or _WRITER.match(text)
     is_entry = ("words," in text or "ISSN" in text) and _CATALOGUED.search(text)
     return "caption" if is_credit or is_entry else ""

@@ -35,7 +35,10 @@ def compact_graph(graph: Graph, weights: Mapping[str, np.ndarray], epsilon: floa
     starts, ends = graph.input("starts"), graph.input("ends")
     widths = graph.op("Gather", weights["widths"], graph.op("Min", graph.op("Sub", ends, starts), MAX_WIDTH))
     hidden = graph.op("Add", graph.op("Gather", opens, starts), graph.op("Gather", closes, ends))
-    labels = graph.exact_linear(graph.op("Relu", graph.op("Add", hidden, widths)), *part("labels"))
+    weight, bias = part("labels")
+    spare = -len(bias) % 16  # labels that never win, since vector instructions are quicker on whole registers
+    weight, bias = np.pad(weight, [(0, spare), (0, 0)]), np.pad(bias, (0, spare), constant_values=-1e4)
+    labels = graph.exact_linear(graph.op("Relu", graph.op("Add", hidden, widths)), weight, bias)
 
     pairs = graph.op("Gemm", left, right, alpha=PAIR_WIDTH**-0.5, transB=1)
     cells = graph.op("Add", graph.op("Mul", starts, graph.op("Shape", pairs, end=1)), ends)

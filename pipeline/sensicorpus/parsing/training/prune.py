@@ -14,7 +14,7 @@ class Kind(NamedTuple):
     block: int  # matrix kernels waste nothing on multiples of this
 
 
-HEADS, NEURONS, SPAN_NEURONS = Kind("mix.weight", 40, 1), Kind("down.weight", 3584, 32), Kind("labels.weight", 96, 16)
+HEADS, NEURONS, SPAN_NEURONS = Kind("mix.weight", 36, 1), Kind("down.weight", 3200, 32), Kind("labels.weight", 96, 16)
 
 
 class Pruner:

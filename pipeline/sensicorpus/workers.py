@@ -105,6 +105,8 @@ def _cluster(scheduler: str, workers: int) -> Iterator[tuple[Executor, int]]:
 
 
 def _begin(is_lean: bool) -> None:
+    # There is a worker for each core, so a library's own threads would only spin while they wait for one.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     if is_lean:
         stay_lean()
     _die_with_parent()

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from sensicorpus.detectors.encoder import WIDTH, Encoder
 from sensicorpus.detectors.landmarks import likeness
+from sensicorpus.workers import batched
 
 MOST_SENTENCES, OPENING_SENTENCES = 100, 6
 _PIECES = 30_522  # MiniLM's vocabulary
@@ -84,9 +85,10 @@ def document_features(
 ) -> Features:
     """A document's opening says most about it, so it is counted apart too, and later sentences' vectors weigh less."""
     pooled = []
-    for own in vectors:
-        weights = 1 / (3 + np.arange(len(own), dtype=np.float32))
-        pooled.append(np.concatenate([weights @ own, weights @ likeness(own, landmarks)]))
+    for some in batched(vectors, 1000, len):  # one product for a few documents takes half as long as one each
+        joined, ends = np.concatenate(some), np.cumsum([len(own) for own in some])
+        for own in np.split(np.hstack([joined, likeness(joined, landmarks)]), ends[:-1]):
+            pooled.append(1 / (3 + np.arange(len(own), dtype=np.float32)) @ own)
     openings = [" ".join(own[:OPENING_SENTENCES]) for own in sentences]
     return Features(
         sparse.hstack([_count_pieces(encoder, part) for part in (texts, openings)], "csr"), np.stack(pooled)

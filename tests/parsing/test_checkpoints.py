@@ -13,7 +13,8 @@ from nltk import Tree
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser, models
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
-from sensicorpus.parsing.runtime import open_session
+from sensicorpus.parsing.networks.loading import open_model
+from sensicorpus.parsing.store import engine_folder
 from sensicorpus.parsing.stream import parse_stream
 from sensicorpus.parsing.trees import unescape
 
@@ -26,11 +27,8 @@ from benepar.nkutil import HParams
 from benepar.parse_chart import ChartParser
 
 from sensicorpus.parsing.checkpoints import convert
-from sensicorpus.parsing.checkpoints.calibrate import CalibratedGraph, ProbeGraph, average_probes
-from sensicorpus.parsing.checkpoints.network import benepar_graph
 from sensicorpus.parsing.checkpoints.reference import Reference
-from sensicorpus.parsing.graph import Graph
-from sensicorpus.parsing.quantise import Int8Graph
+from sensicorpus.parsing.checkpoints.weights import read_network
 
 TEXT = Path(convert.__file__).with_name("sentences.txt")
 T5 = {"vocab_size": 500, "d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4}
@@ -114,25 +112,52 @@ def served(checkpoint, tmp_path, monkeypatch):
     ],
     ids=["t5", "gated t5, bare", "bert", "xlm-roberta", "electra"],
 )
-def test_float32_gives_benepars_trees_and_int16_its_scores(config, hparams, tmp_path, monkeypatch, sentences):
-    monkeypatch.setattr(convert, "PRECISIONS", {"float32": 99})
+def test_float32_gives_benepars_trees_and_integers_its_scores(config, hparams, tmp_path, monkeypatch, sentences):
+    monkeypatch.setattr(convert, "PRECISIONS", ["float32"])
     folder = write_checkpoint(tmp_path / "checkpoint", config, **hparams)
     clinging = "`` I can not , '' he 'd say -- 5 % of $ 3 [ sic ] “ pre- and -ish 1\\/2 :)"
     sentences = [*sentences[::8], clinging.split()]
     exact = Parser.load(folder)
     assert exact.parse(sentences) == Reference(folder).parse(sentences)
 
-    monkeypatch.setattr(convert, "PRECISIONS", {"int16": 99})
-    convert.convert(folder, tmp_path / "int16")
-    inputs = exact._inputs(sentences[-1])
-    wanted, scores = (parser._session.run(None, inputs)[0] for parser in (exact, Parser.load(tmp_path / "int16")))
-    assert 0 < np.abs(scores - wanted).max() < 0.01 * wanted.std()
+    inputs = [exact._inputs(tokens) for tokens in sentences]
+    wanted = np.concatenate([scores.gains for scores in exact._networks["float32"](inputs)])
+    for precision, tolerance in (("int16", 0.003), ("int8", 0.1)):
+        (network,) = open_model(engine_folder(str(folder)), exact.description | {"precision": precision}, None)[
+            1
+        ].values()
+        gains = np.concatenate([scores.gains for scores in network(inputs)])
+        assert 0 < (gains - wanted).std() < tolerance * wanted.std()
+        assert np.array_equal(gains, np.concatenate([network([sentence])[0].gains for sentence in inputs]))
+
+
+@pytest.mark.parametrize(
+    ("in_int8", "choice"),
+    [
+        ({16: 99.6, 32: 99.1, 512: 99.6}, ("int8", 0)),
+        ({16: 99.6, 32: 99.1, 512: 99.4}, ("int16", 32)),
+        ({16: 99.6, 32: 98.9, 512: 100}, ("int16", 16)),
+        ({16: 99.4, 32: 100, 512: 100}, ("int16", 0)),
+    ],
+)
+def test_int8_is_kept_up_to_the_first_length_at_which_it_disagrees(checkpoint, monkeypatch, in_int8, choice):
+    measured = iter([in_int8, {512: 99.0}])
+    monkeypatch.setattr(convert, "_agreement", lambda *_: next(measured))
+    parser, used = Parser.load(checkpoint), {}
+    assert (parser.description["precision"], parser.description["int8_up_to"]) == choice
+    for precision, network in parser._networks.items():
+        parser._networks[precision] = lambda batch, precision=precision, network=network: (
+            used.update({len(sentence["words"]) - 2: precision for sentence in batch}) or network(batch)
+        )
+    assert all(parser.parse([["the"] * length for length in (16, 17, 32, 33)]))
+    assert used == {length: "int8" if length <= choice[1] else choice[0] for length in (16, 17, 32, 33)}
 
 
 def test_a_release_is_downloaded_converted_once_and_recorded(served, checkpoint, cache, sentences):
     parser = Parser.load("benepar_en3")
     *refused, chosen = parser.description["agreement"].items()
-    assert chosen[0] == parser.description["precision"] and chosen[1] >= 99 and all(f1 < 99.5 for _, f1 in refused)
+    assert chosen[0] == parser.description["precision"] and min(chosen[1].values()) >= 99
+    assert all(min(by_length.values()) < 99.5 for _, by_length in refused)
     trees = parser.parse(sentences)
     assert bracket_f1(read_bracketings(" ".join(Reference(checkpoint).parse(sentences))), trees) > 97
     served.unlink()
@@ -154,10 +179,11 @@ def test_a_missing_extra_stops_the_download(served, cache, monkeypatch):
 
 
 def test_conversion_fails_and_keeps_nothing_if_float32_disagrees(checkpoint, cache, monkeypatch):
-    def wrong_graph(graph, weights, config):
-        return benepar_graph(graph, weights | {"f_label.3.weight": -weights["f_label.3.weight"]}, config)
+    def misread(reference):
+        weights, config = read_network(reference)
+        return weights | {"f_label.3.weight": -weights["f_label.3.weight"]}, config
 
-    monkeypatch.setattr(convert, "benepar_graph", wrong_graph)
+    monkeypatch.setattr(convert, "read_network", misread)
     with pytest.raises(SensicorpusError, match="Even in float32"):
         Parser.load(checkpoint)
     assert not [path for path in (cache / "parsers").iterdir() if path.is_dir()]
@@ -180,26 +206,10 @@ def test_awkward_tokens_get_a_sound_tree_or_a_named_drop(checkpoint, awkward_sen
             assert [unescape(leaf) for leaf in Tree.fromstring(parsed.tree).leaves()] == tokens
 
 
-def run_layer(graph, folder, states, weight, outputs=None):
-    product = graph.linear(graph.input("states", weight.shape[1]), weight, np.ones(len(weight)))
-    graph.save(folder / "layer.onnx", outputs if outputs is not None else [product])
-    return open_session(folder / "layer.onnx").run(None, {"states": states})
-
-
-def test_int8_does_not_saturate_on_the_largest_products(tmp_path):
-    states, weight = np.ones((3, 64), np.float32), np.ones((8, 64), np.float32)
-    assert run_layer(Int8Graph(), tmp_path, states, weight)[0] == pytest.approx(np.full((3, 8), 65), rel=0.01)
-
-
-@pytest.mark.parametrize("outputs", [32, 128])
-@pytest.mark.parametrize("floor", [-np.inf, 0], ids=["dense", "after relu"])
-def test_calibration_tames_outliers(tmp_path, outputs, floor):
-    random, sizes = np.random.default_rng(0), np.where(np.arange(64) % 30, 1, 50).astype(np.float32)
-    states = np.maximum(random.standard_normal((200, 64), np.float32) - 0.5, floor) * sizes
-    weight = random.standard_normal((outputs, 64), np.float32) / sizes
-    probed = ProbeGraph()
-    channels = average_probes([run_layer(probed, tmp_path, states, weight, probed.probes)])
-    exact, plain, calibrated = (
-        run_layer(graph, tmp_path, states, weight)[0] for graph in (Graph(), Int8Graph(), CalibratedGraph(channels))
-    )
-    assert np.abs(calibrated - exact).mean() < np.abs(plain - exact).mean() / 3
+def test_a_long_sentence_has_benepars_tree_and_the_limit_is_exact(checkpoint, monkeypatch):
+    monkeypatch.setattr(convert, "PRECISIONS", ["float32"])
+    parser, longest = Parser.load(checkpoint), ["the", "a"] * 255
+    assert parser.parse_one([*longest, "the"]).reason == "too_many_subwords"
+    assert len(parser._inputs(longest)["ids"]) == 511
+    assert parser.parse([longest[:200]]) == Reference(checkpoint).parse([longest[:200]])
+    assert parser.parse_one(longest).reason in ("", "tree_too_deep")

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,9 @@ from nltk import Tree
 
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser, engine, hub, models
-from sensicorpus.parsing.trees import unescape
+from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
+from sensicorpus.parsing.stream import parse_stream
+from sensicorpus.parsing.trees import leaves, unescape
 
 SENTENCE = ["The", "board", "approved", "the", "merger", "."]
 
@@ -56,6 +59,31 @@ def test_trees_depend_on_neither_batch_nor_threads(parser, sentences):
     assert parser.parse(sentences[::-1], threads=4)[::-1] == [parser.parse([tokens])[0] for tokens in sentences]
 
 
+def test_scores_are_the_same_to_the_bit_whatever_the_batch(parser, sentences, awkward_sentences):
+    network, inputs = (
+        parser._networks["int8"],
+        list(map(parser._inputs, [*sentences[::3], SENTENCE * 20, *awkward_sentences])),
+    )
+    for together, sentence in zip(network(inputs), inputs, strict=True):
+        assert [array.tobytes() for array in together] == [array.tobytes() for array in network([sentence])[0]]
+
+
+@given(st.lists(st.integers(0, 600), max_size=60), st.integers(1, 100))
+def test_chunks_hold_each_sentence_once_and_stay_small(lengths, at_least):
+    sentences = [["a"] * length for length in lengths]
+    chunks = in_chunks(sentences, range(0, len(lengths), 2), at_least)
+    assert sorted(at for chunk in chunks for at in chunk) == list(range(0, len(lengths), 2))
+    limit = min(CHUNK_TOKENS, (sum(lengths) + len(lengths)) / at_least)
+    assert all(sum(lengths[at] for at in chunk[:-1]) <= limit for chunk in chunks)
+
+
+def test_a_model_of_format_1_still_gives_its_trees():
+    """The folder was written by version 0.2.0, from a network without layers that learnt this tree."""
+    tree = "(TOP (S (NP (PRP We)) (VP (VBD signed) (NP (DT a) (NN lease))) (. .)))"
+    folder = Path(__file__).with_name("model_format_1")
+    assert [parsed.tree for parsed in next(parse_stream([[leaves(tree), []]], str(folder)))] == [tree, ""]
+
+
 def test_untokenised_text_is_an_error(parser):
     with pytest.raises(SensicorpusError, match="list of tokens"):
         parser.parse(["The board met."])
@@ -64,7 +92,7 @@ def test_untokenised_text_is_an_error(parser):
 def test_compact_needs_no_torch():
     code = (
         "import sys; from sensicorpus.parsing import Parser; Parser.load('compact').parse([['Hi']]);"
-        "print({'torch', 'transformers', 'onnx'} & set(sys.modules))"
+        "print({'torch', 'transformers', 'onnx', 'onnxruntime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
@@ -83,7 +111,7 @@ def test_embeddings_come_from_a_folder_and_are_checked(parser, tmp_path):
 def test_a_signature_follows_the_weights_and_not_the_path(tmp_path):
     first, second = (str(shutil.copytree(models.COMPACT, tmp_path / name)) for name in "ab")
     assert models.signature(first) == models.signature(second)
-    (tmp_path / "b" / models.GRAPH).write_bytes(b"other weights")
+    (tmp_path / "b" / models.WEIGHTS).write_bytes(b"other weights")
     assert models.signature(first) != models.signature(second)
     with pytest.raises(SensicorpusError, match="damaged"):
         Parser.load(second)

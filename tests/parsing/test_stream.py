@@ -18,13 +18,13 @@ import itertools, json, os, sys
 from sensicorpus.parsing import Parser
 from sensicorpus.parsing.stream import parse_stream
 
-sentences, parse_one, begun = json.load(sys.stdin), Parser.parse_one, itertools.count()
-def parse_or_die(parser, tokens):
+sentences, read, begun = json.load(sys.stdin), Parser._inputs, itertools.count()
+def read_or_die(parser, tokens):
     if next(begun) == len(sentences) // 2:
         os.kill(os.getpid(), 9)
     os.write(1, b"begun\\n")
-    return parse_one(parser, tokens)
-Parser.parse_one = parse_or_die
+    return read(parser, tokens)
+Parser._inputs = read_or_die
 list(parse_stream([sentences], "compact", workers=2))
 """
 
@@ -80,7 +80,7 @@ def test_a_killed_run_repeats_little_and_gives_the_same_trees(many, many_trees):
     assert run.returncode == -signal.SIGKILL, run.stderr
     (results,) = parse_stream([many], "compact")
     repeated = run.stdout.count("begun") - sum(parsed.cached for parsed in results)
-    assert 0 <= repeated < 0.05 * len(many) / 2
+    assert 0 <= repeated < 0.05 * len(many)
     assert [parsed.tree for parsed in results] == many_trees
 
 

@@ -6,15 +6,13 @@ from sensicorpus.commands.parser import train_parser
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser
 from sensicorpus.parsing.brackets import Bracketing, read_bracketings
-from sensicorpus.parsing.engine import model_inputs
-from sensicorpus.parsing.graph import Graph
-from sensicorpus.parsing.runtime import open_session
+from sensicorpus.parsing.networks.compact import Compact
+from sensicorpus.parsing.networks.layers import Layers
 from sensicorpus.parsing.training.treebank import normalise, read_treebank
 
 pytest.importorskip("torch")
 
 from sensicorpus.parsing.training import recipe
-from sensicorpus.parsing.training.export import compact_graph
 from sensicorpus.parsing.training.fit import Trainer
 from sensicorpus.parsing.training.loss import TreeLoss
 from sensicorpus.parsing.training.pretrained import minilm
@@ -65,20 +63,21 @@ def test_the_recipe_learns_its_trees_and_overwrites_nothing_else(tmp_path, monke
     assert Parser.load(tmp_path / "model").parse(tree.words for tree in read_treebank(tmp_path)) == TREES
 
 
-def test_the_graph_computes_what_the_pruned_network_does(tmp_path):
+def test_the_engine_computes_what_the_pruned_network_does():
     trees = list(read_bracketings(" ".join(TREES)))
-    trainer = Trainer(TreeLoss(trees), minilm(None), seed=0)
+    start = minilm(None)
+    trainer = Trainer(TreeLoss(trees), start, seed=0)
     list(trainer.fit([trees] * 4))
-    network, graph = trainer.network.eval(), Graph()
+    network = trainer.network.eval()
     assert sum(len(layer.up.weight) for layer in network.layers) < 0.7 * 6 * 1536 and network.widths.shape[1] < 192
     weights = {name: weight.numpy() for name, weight in network.state_dict().items()}
-    graph.save(tmp_path / "graph.onnx", compact_graph(graph, weights, 1e-12))
+    twin = Compact(Layers(weights, "float32"), start.words, start.positions)
 
     words = ["Well-known", "firms", "unhesitatingly", "sign", "."] * 6
-    inputs = model_inputs(tmp_path, {"family": "compact"}, None)(words)
-    _, tags, best, total = open_session(tmp_path / "graph.onnx").run(None, inputs)
+    ((tags, labels, best, total),) = twin([trainer.subwords(words)])
     scores, tag_scores = (tensor.detach() for tensor in network([trainer.subwords(words)]))
     assert np.allclose(best, scores.amax(1), atol=1e-3) and np.allclose(total, scores.logsumexp(1), atol=1e-3)
+    assert np.allclose(best, scores.numpy()[np.arange(len(labels)), labels], atol=1e-3)
     assert tags.tolist() == tag_scores.argmax(1).tolist()
 
 
@@ -87,7 +86,7 @@ def test_a_teacher_is_sure_of_the_brackets_that_it_has_learnt():
     loss, start = TreeLoss(trees), minilm(None)._replace(layers=2)
     trainer = Trainer(loss, start, seed=0)
     list(trainer.fit([trees] * 40, prune_at=()))
-    taught, wanted = Teacher(start, trainer.weights()).target(trees[1].words), loss.target(trees[1])
+    taught, wanted = Teacher(start, trainer.weights()).targets([tree.words for tree in trees])[1], loss.target(trees[1])
     sure = taught.probabilities > 0.5
     assert {*zip(taught.spans[sure], taught.labels[sure], strict=True)} == {
         *zip(wanted.spans, wanted.labels, strict=True)

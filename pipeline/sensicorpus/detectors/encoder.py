@@ -1,4 +1,4 @@
-"""all-MiniLM-L6-v2 as a sentence encoder, in int8 on the parser's ONNX building blocks."""
+"""all-MiniLM-L6-v2 as a sentence encoder, in int8 on ONNX Runtime."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -16,7 +16,7 @@ from sensicorpus.progress import counted
 from sensicorpus.workers import batched, map_batches
 
 NAME = "minilm-int8-v1"  # change it with anything that changes a vector
-WIDTH, LAYERS, HEADS, EPSILON = 384, 6, 12, 1e-12
+WIDTH = 384
 MOST_PIECES = 128  # the length that the model was trained on
 
 
@@ -71,15 +71,7 @@ def encoder(folder: Path | None = None) -> Encoder:
 def _write_graph(path: Path, folder: Path | None) -> None:
     from safetensors.numpy import load_file
 
-    from sensicorpus.parsing.graph import bert_parts
-    from sensicorpus.parsing.quantise import Int8Graph
+    from sensicorpus.detectors.encoder_graph import write_graph
 
-    weights, graph = load_file(minilm_file("model.safetensors", folder)), Int8Graph()
-    norm = [weights[f"embeddings.LayerNorm.{kind}"] for kind in ("weight", "bias")]
-    states = graph.op(
-        "LayerNormalization", graph.op("Unsqueeze", graph.input("embedded", WIDTH), [0]), *norm, epsilon=EPSILON
-    )
-    for layer in range(LAYERS):
-        states = graph.bert_layer(states, bert_parts(weights, f"encoder.layer.{layer}"), HEADS, EPSILON)
     with atomic(path) as draft:
-        graph.save(draft, [states])
+        write_graph(draft, load_file(minilm_file("model.safetensors", folder)))

@@ -1,4 +1,4 @@
-"""Constituency parsing: one ONNX Runtime engine for the `compact` model and for benepar's checkpoints."""
+"""Constituency parsing: one engine for the `compact` model and for benepar's checkpoints."""
 
 from typing import TYPE_CHECKING, Any
 

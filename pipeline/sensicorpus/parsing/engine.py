@@ -1,24 +1,26 @@
-"""The chart parser: subwords, one ONNX graph, CKY, and a tree as a string."""
+"""The chart parser: subwords, a network's scores, CKY, and a tree as a string."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing.brackets import CHAIN
-from sensicorpus.parsing.chart import best_spans, span_bounds, span_probabilities
-from sensicorpus.parsing.hub import minilm_embeddings, minilm_tokenizer
-from sensicorpus.parsing.models import DESCRIPTION, GRAPH, TOKENIZER, Parsed
-from sensicorpus.parsing.runtime import open_session
+from sensicorpus.parsing.chart import best_spans, span_probabilities
+from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
+from sensicorpus.parsing.models import DESCRIPTION, Parsed
+from sensicorpus.parsing.networks.batch import Scores
+from sensicorpus.parsing.networks.loading import open_model
 from sensicorpus.parsing.store import engine_folder
-from sensicorpus.parsing.subwords import BeneparSubwords, CompactSubwords, Inputs, TooLong
+from sensicorpus.parsing.subwords import Inputs, TooLong
 from sensicorpus.parsing.trees import escape
-from sensicorpus.workers import core_count
+from sensicorpus.workers import batched, core_count
 
 MAX_DEPTH = 450  # NLTK reads no tree deeper than 500
 # Expected F1 is highest if a bracket is kept whenever its probability exceeds about half of that F1.
@@ -26,20 +28,20 @@ KEEP_ABOVE = 0.45
 
 
 class Parser:
-    """Runs one sentence a call, so that int8 scales, and with them a tree, never depend on other sentences.
-
-    Threads share the weights: the graph and the charts run without the interpreter's lock.
-    """
+    """Threads share the weights: the networks and the charts run without the interpreter's lock."""
 
     def __init__(self, folder: Path, embeddings: Path | None = None) -> None:
         try:
             self.description = json.loads((folder / DESCRIPTION).read_bytes())
-            self._session = _open_graph(folder / GRAPH, self.description["precision"])
-        except Exception as error:  # ONNX Runtime's classes have no common base
+            self._subwords, self._networks = open_model(folder, self.description, embeddings)
+        except SensicorpusError:
+            raise
+        except Exception as error:  # the classes of safetensors and of ONNX Runtime have no common base
             raise SensicorpusError(f"The parser in {folder} is damaged: {error}") from error
-        self._inputs = model_inputs(folder, self.description, embeddings)
-        chains = [label.split(CHAIN) for label in self.description["labels"]]
-        self._brackets = [("".join(f"({label} " for label in chain), ")" * len(chain)) for chain in chains]
+        # Once glibc has freed a block this large, it keeps a batch's memory for the next and spares the page faults.
+        np.empty(30 * 2**20, np.uint8)
+        nested = [label.split(CHAIN) for label in self.description["labels"]]
+        self._brackets = [("".join(f"({label} " for label in labels), ")" * len(labels)) for labels in nested]
 
     @classmethod
     def load(cls, name_or_folder: str | Path = "compact", embeddings: Path | None = None) -> Self:
@@ -48,33 +50,55 @@ class Parser:
 
     def parse(self, token_lists: Iterable[Sequence[str]], threads: int | None = None) -> list[str]:
         """A one-line Penn tree for each list of unescaped tokens, or "" where `parse_one` gives a reason."""
-        sentences = list(token_lists)
-        # Longest first: memory is claimed once, and the threads finish together.
-        order = sorted(range(len(sentences)), key=lambda at: -len(sentences[at]))
-        with ThreadPoolExecutor(threads or core_count()) as pool:
-            parsed = dict(zip(order, pool.map(self.parse_one, [sentences[at] for at in order]), strict=True))
+        sentences, threads = list(token_lists), threads or core_count()
+        chunks = in_chunks(sentences, range(len(sentences)), threads)
+        with ThreadPoolExecutor(threads) as pool:
+            results = pool.map(self.parse_chunk, ([sentences[at] for at in chunk] for chunk in chunks))
+            parsed = dict(zip(chain(*chunks), chain(*results), strict=True))
         return [parsed[at].tree for at in range(len(sentences))]
 
     def parse_one(self, tokens: Sequence[str]) -> Parsed:
+        return self.parse_chunk([tokens])[0]
+
+    def parse_chunk(self, sentences: Sequence[Sequence[str]]) -> list[Parsed]:
+        """In this thread. The sentences share the products, but none changes another's tree."""
+        results: dict[int, Parsed] = {}
+        by_precision: dict[str, list[tuple[int, Inputs]]] = defaultdict(list)
+        for at, tokens in enumerate(sentences):
+            if isinstance(inputs := self._inputs(tokens), Parsed):
+                results[at] = inputs
+            else:
+                is_short = len(tokens) <= self.description.get("int8_up_to", 0)
+                by_precision["int8" if is_short else self.description["precision"]].append((at, inputs))
+        for precision, waiting in by_precision.items():
+            for batch in batched(waiting, 2 * CHUNK_TOKENS, lambda entry: len(entry[1]["ids"])):
+                places, batch_inputs = zip(*batch, strict=True)
+                for at, scores in zip(places, self._networks[precision](batch_inputs), strict=True):
+                    results[at] = self._decode(sentences[at], scores)
+        return [results[at] for at in range(len(sentences))]
+
+    def _inputs(self, tokens: Sequence[str]) -> Inputs | Parsed:
         if isinstance(tokens, str) or not all(isinstance(token, str) for token in tokens):
             raise SensicorpusError(f"A sentence must be a list of tokens, each a string, and not {tokens!r:.80}.")
         if not len(tokens):
             return Parsed("", "no_tokens")
         try:
             "".join(tokens).encode()
-            inputs = self._inputs(tokens)
+            return self._subwords(tokens)
         except UnicodeEncodeError:
             return Parsed("", "invalid_unicode")
         except TooLong:
             return Parsed("", "too_many_subwords")
-        label_scores, tags, gains, *totals = self._session.run(None, inputs)
+
+    def _decode(self, tokens: Sequence[str], scores: Scores) -> Parsed:
+        tags, labels, gains, totals = scores
         if not np.isfinite(gains).all():
             return Parsed("", "parser_overflow")
-        if totals:  # the scores are log odds, so each span's best label has a probability
-            gains = span_probabilities(totals[0], len(tokens)) * np.exp(gains - totals[0]) - np.float32(KEEP_ABOVE)
+        if totals is not None:  # the scores are log odds, so each span's best label has a probability
+            gains = span_probabilities(totals, len(tokens)) * np.exp(gains - totals) - np.float32(KEEP_ABOVE)
         starts, ends, spans = best_spans(gains, len(tokens), self.description["force_root"]).T
-        labels = label_scores[spans].argmax(1)
-        return self._tree(tokens, tags.tolist(), zip(starts.tolist(), ends.tolist(), labels.tolist(), strict=True))
+        chosen = zip(starts.tolist(), ends.tolist(), labels[spans].tolist(), strict=True)
+        return self._tree(tokens, tags.tolist(), chosen)
 
     def _tree(self, tokens: Sequence[str], tags: list[int], spans: Iterable[tuple[int, int, int]]) -> Parsed:
         opened, closed = [""] * len(tokens), [""] * len(tokens)
@@ -89,32 +113,3 @@ class Parser:
             depth -= len(after)
             nodes.append(f"{before}({names[tag]} {escape(token)}){after}")
         return Parsed(f"(TOP {' '.join(nodes)})")
-
-
-def _open_graph(path: Path, precision: str) -> Any:
-    if precision != "int16":
-        return open_session(path)
-    from sensicorpus.parsing.pieces import PiecewiseSession  # needs onnx, which comes with [benepar]
-
-    return PiecewiseSession(path)
-
-
-def model_inputs(folder: Path, description: dict, embeddings: Path | None) -> Callable[[Sequence[str]], Inputs]:
-    """The function that turns a sentence into all that the model's graph takes."""
-    subwords: Callable[[Sequence[str]], Inputs]
-    if is_compact := description["family"] == "compact":
-        subwords = CompactSubwords(minilm_tokenizer(embeddings))
-        words, positions = minilm_embeddings(embeddings)
-    else:
-        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        subwords = BeneparSubwords(tokenizer, description["shift"], description["max_words"])
-
-    def inputs(tokens: Sequence[str]) -> Inputs:
-        named = subwords(tokens)
-        if is_compact:
-            ids = named.pop("ids")
-            named["vectors"] = words[ids] + positions[: len(ids)]
-        named["starts"], named["ends"] = span_bounds(len(tokens))
-        return named
-
-    return inputs

@@ -9,9 +9,10 @@ from sensicorpus.errors import SensicorpusError, require_extra
 from sensicorpus.files import file_hash
 
 # Raise this when a change to the code changes any tree: it retires cached trees and converted models.
-ENGINE_VERSION = 2
+ENGINE_VERSION = 3
 COMPACT = Path(__file__).parent / "compact_model"
-GRAPH, DESCRIPTION, TOKENIZER = "graph.onnx", "model.json", "tokenizer.json"
+WEIGHTS, DESCRIPTION, TOKENIZER = "weights.safetensors", "model.json", "tokenizer.json"
+GRAPH = "graph.onnx"  # what a model of format 1 has in place of WEIGHTS
 CHECKPOINT = "benepar_model.bin"
 
 
@@ -45,7 +46,7 @@ def ready_folder(model: str) -> Path | None:
     """The model's folder, if the engine can run it as it is."""
     if model == "compact":
         return COMPACT
-    is_ready = model not in RELEASES and all(Path(model, name).is_file() for name in (GRAPH, DESCRIPTION))
+    is_ready = model not in RELEASES and Path(model, DESCRIPTION).is_file() and _weight_files(Path(model))
     return Path(model) if is_ready else None
 
 
@@ -57,7 +58,6 @@ def check_available(model: str) -> None:
     require_extra(
         "benepar",
         "benepar",
-        "onnx",
         "torch",
         purpose=f"The parser {model}",
         otherwise="set `parse.model` to compact",
@@ -69,13 +69,17 @@ def signature(model: str) -> str:
     if model in RELEASES:
         return f"{model}-{RELEASES[model].digest[:16]}-v{ENGINE_VERSION}"
     if folder := ready_folder(model):
-        kind, files = "compact" if model == "compact" else "onnx", [folder / GRAPH, folder / DESCRIPTION]
+        kind, files = "compact" if model == "compact" else "trained", [*_weight_files(folder), folder / DESCRIPTION]
     else:
         _check_known(model)
         suffixes = {".bin", ".json", ".model", ".txt"}
         kind, files = "benepar", sorted(path for path in Path(model).iterdir() if path.suffix in suffixes)
     digest = hashlib.sha256("".join(map(file_hash, files)).encode()).hexdigest()
     return f"{kind}-{digest[:16]}-v{ENGINE_VERSION}"
+
+
+def _weight_files(folder: Path) -> list[Path]:
+    return [folder / name for name in (WEIGHTS, GRAPH) if (folder / name).is_file()]
 
 
 def _check_known(model: str) -> None:

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING
 
 from sensicorpus.caching import open_cache
 from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing.models import DESCRIPTION, RELEASES, Parsed, signature
+from sensicorpus.parsing.chunks import in_chunks
+from sensicorpus.parsing.models import DESCRIPTION, GRAPH, RELEASES, Parsed, signature
 from sensicorpus.parsing.store import engine_folder
-from sensicorpus.workers import map_batches
+from sensicorpus.workers import core_count, map_batches
 
 if TYPE_CHECKING:
     from sensicorpus.parsing.engine import Parser
@@ -24,8 +25,8 @@ __all__ = ["Parsed", "parse_stream"]
 
 Sentences = list[list[str]]
 
-# A chunk is saved as soon as it is parsed, so a kill costs a few of them. A cluster's tasks must be worth sending.
-LOCAL_CHUNK, CLUSTER_CHUNK = 4, 32
+# Chunks are saved in order, and a worker is given four ahead. So with this many a kill costs at most 4% of a batch.
+CHUNKS_FOR_A_WORKER = 100
 _loading = threading.Lock()
 
 
@@ -50,7 +51,7 @@ def parse_stream(
     identity = _identity(model)
     name = model if model == "compact" or model in RELEASES else str(Path(model).resolve())
     work = partial(_parse_chunk, _Model(name, embeddings and Path(embeddings).resolve(), identity))
-    size = CLUSTER_CHUNK if scheduler else LOCAL_CHUNK
+    at_least = CHUNKS_FOR_A_WORKER * (workers or core_count())
     sent: deque[tuple[Sentences, list[Parsed | None], list[int]]] = deque()
 
     def chunks() -> Iterator[Sentences]:
@@ -58,7 +59,7 @@ def parse_stream(
             results = [_recalled(cache.get(json.dumps(tokens))) for tokens in batch]
             missing = [at for at, result in enumerate(results) if result is None]
             # A batch with nothing to parse sends an empty chunk, which keeps its turn and bounds the reading ahead.
-            for places in [missing[at : at + size] for at in range(0, len(missing), size)] or [[]]:
+            for places in in_chunks(batch, missing, at_least) or [[]]:
                 sent.append((batch, results, places))
                 yield [batch[at] for at in places]
 
@@ -85,8 +86,11 @@ def _recalled(entry: str | None) -> Parsed | None:
 
 def _identity(model: str) -> str:
     """Whatever decides a sentence's tree."""
-    precision = json.loads((engine_folder(model) / DESCRIPTION).read_bytes())["precision"]
-    return f"{signature(model)}-{precision}-onnxruntime{version('onnxruntime')}"
+    folder = engine_folder(model)
+    description = json.loads((folder / DESCRIPTION).read_bytes())
+    precision = f"{description['precision']}-{description.get('int8_up_to', 0)}"
+    runtime = "onnxruntime" if (folder / GRAPH).exists() else "numba"
+    return f"{signature(model)}-{precision}-{runtime}{version(runtime)}"
 
 
 def _parse_chunk(model: _Model, sentences: Sentences) -> list[Parsed]:
@@ -94,7 +98,7 @@ def _parse_chunk(model: _Model, sentences: Sentences) -> list[Parsed]:
         return []
     with _loading:
         parser = _load(model)
-    return [parser.parse_one(tokens) for tokens in sentences]
+    return parser.parse_chunk(sentences)
 
 
 @lru_cache(1)

@@ -1,4 +1,4 @@
-"""Turn a sentence's words into a graph's inputs."""
+"""Turn a sentence's words into a network's inputs."""
 
 from collections.abc import Sequence
 from functools import lru_cache

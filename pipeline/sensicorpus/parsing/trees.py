@@ -14,6 +14,8 @@ _LEAF = re.compile(r" ([^\s()]+) ?(?=\))")
 
 def escape(token: str) -> str:
     """The token as it is written in a tree. Brackets become -LRB- and so on, and a blank becomes -U+0020-."""
+    if token.isalnum():
+        return token
     leaf = _UNSAFE.sub(lambda found: f"-{_NAMES.get(found[0]) or f'U+{ord(found[0]):04X}'}-", token) or "-EMPTY-"
     # NLTK takes `\)` for an escaped bracket. A space keeps the two apart, and is no part of the leaf.
     return f"{leaf} " if leaf[-1] == "\\" else leaf

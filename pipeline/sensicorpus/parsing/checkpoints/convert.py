@@ -1,68 +1,75 @@
 """Convert a checkpoint at the fastest precision whose trees agree with benepar's own."""
 
 import random
-from collections.abc import Callable
-from functools import partial
+from itertools import pairwise
 from pathlib import Path
+
+from safetensors.numpy import save_file
 
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.files import write_json
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
-from sensicorpus.parsing.checkpoints.calibrate import CalibratedGraph, ProbeGraph, average_probes
-from sensicorpus.parsing.checkpoints.network import benepar_graph
 from sensicorpus.parsing.checkpoints.reference import Reference
-from sensicorpus.parsing.engine import Parser, model_inputs
-from sensicorpus.parsing.graph import Graph
-from sensicorpus.parsing.int16 import IS_FAST_HERE
-from sensicorpus.parsing.models import DESCRIPTION, GRAPH, TOKENIZER
-from sensicorpus.parsing.pieces import Int16Graph
-from sensicorpus.parsing.runtime import open_session
+from sensicorpus.parsing.checkpoints.weights import read_network, typical_inputs
+from sensicorpus.parsing.engine import Parser
+from sensicorpus.parsing.models import DESCRIPTION, TOKENIZER, WEIGHTS
+from sensicorpus.parsing.networks.loading import benepar_subwords
 from sensicorpus.parsing.subwords import MAX_SUBWORDS
 from sensicorpus.progress import bar
 
 MIN_AGREEMENT = 99.0
-# The agreement that each needs, fastest first. int8 changes more brackets in real mail than in these sentences.
-PRECISIONS = {"int8": 99.5, **({"int16": MIN_AGREEMENT} if IS_FAST_HERE else {}), "float32": MIN_AGREEMENT}
+PRECISIONS = ("int8", "int16", "float32")  # fastest first
+# A longer sentence has more close calls for rounding to tip, so sentences are judged apart up to each of these lengths.
+LENGTHS = (16, 32, MAX_SUBWORDS)
+# In int8, real mail that is short or long changes twice as many brackets as the sentences of this check.
+INT8_AGREEMENT = {16: 99.5, MAX_SUBWORDS: 99.5}
 CHECKED_SENTENCES = 300
 _JOINTS: list[list[str]] = [[], [], [","], [";"], [",", "and"], ["that"]]
 
 
 def convert(checkpoint: Path, folder: Path) -> None:
-    """Write a model folder. Its description records the precision, and the agreement of each that was tried."""
+    """Write a model folder. Its description records the choice, and the agreement of each precision that was tried."""
     reference = Reference(checkpoint)
     if reference.parser.pretrained_model is None:
         raise SensicorpusError(f"{checkpoint} reads characters. The engine runs checkpoints on a pretrained model.")
+    weights, config = read_network(reference)
     folder.mkdir()
-    description = _describe(reference, folder)
-    weights = {name: weight.numpy() for name, weight in reference.parser.state_dict().items()}
-    config = reference.parser.pretrained_model.config
+    description = _describe(reference, folder) | {"config": config}
     plain, sentences = _sentences()
-
-    probed = ProbeGraph()
-    benepar_graph(probed, weights, config)
-    probed.save(folder / GRAPH, probed.probes, weights_apart=True)
-    session, inputs = open_session(folder / GRAPH), model_inputs(folder, description, None)
-    channels = average_probes([session.run(None, inputs(tokens)) for tokens in plain[::2]])
-    del session
+    weights |= typical_inputs(weights, config, list(map(benepar_subwords(folder, description), plain)))
+    save_file(weights, folder / WEIGHTS)
 
     batches = [sentences[at : at + 50] for at in range(0, len(sentences), 50)]
-    trees = [tree for batch in bar(batches, label="run benepar", unit="batches") for tree in reference.parse(batch)]
-    wanted = list(read_bracketings(" ".join(trees)))
-    graphs: dict[str, Callable[[], Graph]]
-    graphs = {"int8": partial(CalibratedGraph, channels), "int16": Int16Graph, "float32": Graph}
-    agreement = {}
-    for precision, needed in bar(PRECISIONS.items(), label="check precisions", unit="precisions"):
-        graph = graphs[precision]()
-        graph.save(folder / GRAPH, benepar_graph(graph, weights, config), weights_apart=True)
-        write_json(folder / DESCRIPTION, {"precision": precision} | description)
-        agreement[precision] = bracket_f1(wanted, Parser(folder).parse(sentences))
-        if agreement[precision] >= needed:
-            write_json(folder / DESCRIPTION, {"precision": precision, "agreement": agreement} | description)
+    wanted = [tree for batch in bar(batches, label="run benepar", unit="batches") for tree in reference.parse(batch)]
+    del reference, weights
+    agreement: dict[str, dict[int, float]] = {}
+    int8_up_to = 0
+    for precision in bar(PRECISIONS, label="check precisions", unit="precisions"):
+        choice = {"precision": precision, "int8_up_to": int8_up_to}
+        write_json(folder / DESCRIPTION, choice | description)
+        agreement[precision] = by_length = _agreement(sentences, wanted, Parser(folder).parse(sentences), int8_up_to)
+        needed = INT8_AGREEMENT if precision == "int8" else {}
+        missed = [length for length, f1 in by_length.items() if f1 < needed.get(length, MIN_AGREEMENT)]
+        if not missed:
+            write_json(folder / DESCRIPTION, choice | {"agreement": agreement} | description)
             return
+        if precision == "int8":
+            int8_up_to = max((length for length in by_length if length < missed[0]), default=0)
     raise SensicorpusError(
-        f"Even in float32 the engine agrees with benepar to only {agreement['float32']:.1f} F1 on this checkpoint, "
-        f"and {MIN_AGREEMENT:.0f} is needed. Set `parse.model` to compact, and please report this."
+        f"Even in float32 the engine agrees with benepar to only {min(agreement['float32'].values()):.1f} F1 on this "
+        f"checkpoint, and {MIN_AGREEMENT:.0f} is needed. Set `parse.model` to compact, and please report this."
     )
+
+
+def _agreement(sentences: list[list[str]], wanted: list[str], trees: list[str], settled: int) -> dict[int, float]:
+    """F1 for each of LENGTHS that is not yet `settled`, on the sentences since the length before."""
+    by_length = {}
+    for shorter, length in pairwise([0, *LENGTHS]):
+        places = [at for at, tokens in enumerate(sentences) if settled <= shorter < len(tokens) <= length]
+        if places:
+            gold = read_bracketings(" ".join(wanted[at] for at in places))
+            by_length[length] = bracket_f1(gold, [trees[at] for at in places])
+    return by_length
 
 
 def _sentences() -> tuple[list[list[str]], list[list[str]]]:

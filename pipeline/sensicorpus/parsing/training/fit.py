@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
+from sensicorpus.parsing.bert import Weights
 from sensicorpus.parsing.brackets import Bracketing, keep_words
-from sensicorpus.parsing.graph import Weights
 from sensicorpus.parsing.subwords import Inputs
 from sensicorpus.parsing.training.loss import Target, TreeLoss
 from sensicorpus.parsing.training.network import CompactNetwork

@@ -1,4 +1,4 @@
-"""The network of `compact` and its teacher: an encoder, a span head and a tag head. `export` is its inference twin."""
+"""The network of `compact` and its teacher: an encoder, a span head and a tag head. `networks` has its twin."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sensicorpus.parsing.bert import bert_parts
 from sensicorpus.parsing.chart import span_bounds
-from sensicorpus.parsing.graph import bert_parts
 from sensicorpus.parsing.subwords import CompactSubwords, Inputs
 from sensicorpus.parsing.training.pretrained import Pretrained
 

@@ -2,29 +2,33 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
+
+from safetensors.numpy import save
 
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.files import atomic, write_json
+from sensicorpus.parsing.bert import Weights
 from sensicorpus.parsing.brackets import Bracketing, bracket_f1
+from sensicorpus.parsing.chunks import CHUNK_TOKENS
 from sensicorpus.parsing.engine import Parser
-from sensicorpus.parsing.graph import Weights
-from sensicorpus.parsing.models import DESCRIPTION, GRAPH
-from sensicorpus.parsing.quantise import Int8Graph
+from sensicorpus.parsing.kernels.linear import round_to_int8
+from sensicorpus.parsing.models import DESCRIPTION, GRAPH, WEIGHTS
 from sensicorpus.parsing.subwords import CompactSubwords
-from sensicorpus.parsing.training.export import compact_graph
 from sensicorpus.parsing.training.fit import MAX_WORDS, Lesson, Trainer
 from sensicorpus.parsing.training.loss import Target, TreeLoss
 from sensicorpus.parsing.training.pretrained import minilm, roberta
 from sensicorpus.parsing.training.teacher import Teacher
 from sensicorpus.parsing.training.treebank import read_treebank
 from sensicorpus.progress import bar
-from sensicorpus.workers import Item, map_batches
+from sensicorpus.workers import Item, batched, map_batches
 
 HELD_OUT_ONE_IN = 40
 TEACHER_PASSES, TEXT_PASSES = 3, 3
 TAUGHT_DROPOUT = 0.03  # with plenty of text, there is little to overfit
+_MODEL_FILES = {WEIGHTS, GRAPH, DESCRIPTION}
+_IN_INT8 = ("qkv.weight", "mix.weight", "up.weight", "down.weight", "fenceposts.weight")
 
 
 def train(
@@ -38,7 +42,7 @@ def train(
     embeddings: Path | None = None,
 ) -> float | None:
     """Write the model, and return its F1 on held-out trees if there were enough to hold some out."""
-    if output.exists() and not (output.is_dir() and {path.name for path in output.iterdir()} <= {GRAPH, DESCRIPTION}):
+    if output.exists() and not (output.is_dir() and {path.name for path in output.iterdir()} <= _MODEL_FILES):
         raise SensicorpusError(f"{output} holds something other than a parser. Name a new folder.")
     trees, extra_trees, sentences = _read(treebanks), _read(extra), read_text(text) if text else []
     if not trees:
@@ -50,7 +54,7 @@ def train(
     taught = _taught(sentences, loss, plan[:TEACHER_PASSES], seed) if sentences else []
     trainer = Trainer(loss, start._replace(dropout=TAUGHT_DROPOUT) if taught else start, seed)
     for _ in trainer.fit(with_text(plan[:passes], taught, seed)):
-        write_model(output, trainer.weights(), loss, start.epsilon)  # a run that is cut short leaves a model
+        write_model(output, trainer.weights(), loss.labels, loss.tags)  # a run that is cut short leaves a model
     return bracket_f1(held_out, Parser(output, embeddings).parse(tree.words for tree in held_out)) if held_out else None
 
 
@@ -75,21 +79,23 @@ def read_text(path: Path) -> list[list[str]]:
     return [words for words in map(str.split, lines) if 0 < len(words) <= MAX_WORDS // 2]
 
 
-def write_model(folder: Path, weights: Weights, loss: TreeLoss, epsilon: float) -> None:
+def write_model(folder: Path, weights: Weights, labels: list[str], tags: list[str]) -> None:
+    stored = dict(weights)
+    for name in (name.removesuffix(".weight") for name in weights if name.endswith(_IN_INT8)):
+        stored[f"{name}.weight"], stored[f"{name}.steps"] = round_to_int8(weights[f"{name}.weight"])
     with atomic(folder) as draft:
         draft.mkdir()
-        graph = Int8Graph()
-        graph.save(draft / GRAPH, compact_graph(graph, weights, epsilon))
+        (draft / WEIGHTS).write_bytes(save({name: array.copy() for name, array in stored.items()}))
         description = {"family": "compact", "precision": "int8", "force_root": True}
-        write_json(draft / DESCRIPTION, description | {"labels": loss.labels, "tags": loss.tags})
+        write_json(draft / DESCRIPTION, description | {"labels": labels, "tags": tags})
 
 
 def _taught(sentences: list[list[str]], loss: TreeLoss, plan: list[list[Bracketing]], seed: int) -> list[Target]:
     start = roberta()
     trainer = Trainer(loss, start, seed)
     list(trainer.fit(plan, prune_at=()))
-    targets = map_batches(Teacher(start, trainer.weights()).target, sentences, threads=True)
-    return list(bar(targets, label="teach", unit="sentences", total=len(sentences)))
+    chunks = map_batches(Teacher(start, trainer.weights()).targets, batched(sentences, CHUNK_TOKENS, len), threads=True)
+    return list(bar(chain.from_iterable(chunks), label="teach", unit="sentences", total=len(sentences)))
 
 
 def _endless(pool: list[Item], seed: int) -> Iterator[Item]:

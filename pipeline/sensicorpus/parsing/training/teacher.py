@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
+from sensicorpus.parsing.bert import Weights
 from sensicorpus.parsing.chart import span_bounds, span_probabilities
-from sensicorpus.parsing.graph import Weights
-from sensicorpus.parsing.quantise import Int8Graph
-from sensicorpus.parsing.runtime import open_session
-from sensicorpus.parsing.training.export import compact_graph
+from sensicorpus.parsing.networks.compact import Compact
+from sensicorpus.parsing.networks.layers import Layers
 from sensicorpus.parsing.training.loss import Target
 from sensicorpus.parsing.training.pretrained import Pretrained
 
@@ -18,17 +17,17 @@ LEAST_PROBABILITY = 0.003
 
 class Teacher:
     def __init__(self, start: Pretrained, weights: Weights) -> None:
-        graph = Int8Graph()
-        self._start = start
-        self._session = open_session(graph.model(compact_graph(graph, weights, start.epsilon)).SerializeToString())
+        self._subwords = start.subwords
+        self._network = Compact(Layers(weights, "int8"), start.words, start.positions, start.epsilon)
 
-    def target(self, words: Sequence[str]) -> Target:
+    def targets(self, sentences: Sequence[Sequence[str]]) -> list[Target]:
         """Every likely bracket with its probability, which says more than the best tree alone."""
-        inputs = self._start.subwords(words)
-        ids = inputs.pop("ids")
-        inputs["vectors"] = self._start.words[ids] + self._start.positions[: len(ids)]
-        inputs["starts"], inputs["ends"] = span_bounds(len(words))
-        label_scores, tags, _, totals = self._session.run(None, inputs)
-        probabilities = span_probabilities(totals, len(words))[:, None] * softmax(label_scores, axis=1)
-        spans, labels = np.nonzero(probabilities > LEAST_PROBABILITY)
-        return Target(list(words), tags, spans.copy(), labels.copy(), probabilities[spans, labels])
+        tags, bounds, label_scores = self._network.read(list(map(self._subwords, sentences)))
+        targets = []
+        for words, first in zip(sentences, bounds[:-1], strict=True):
+            scores = label_scores(*(first + side for side in span_bounds(len(words))))
+            probabilities = span_probabilities(logsumexp(scores, 1), len(words))[:, None] * softmax(scores, 1)
+            spans, labels = np.nonzero(probabilities > LEAST_PROBABILITY)
+            own_tags = tags[first : first + len(words)]
+            targets.append(Target(list(words), own_tags, spans.copy(), labels.copy(), probabilities[spans, labels]))
+        return targets

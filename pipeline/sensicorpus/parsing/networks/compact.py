@@ -1,0 +1,84 @@
+"""`compact`'s network: what `training.network` computes, without torch."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from sensicorpus.parsing.bert import BERT_PARTS
+from sensicorpus.parsing.kernels.attention import Attention
+from sensicorpus.parsing.kernels.linear import Linear
+from sensicorpus.parsing.kernels.vectors import kernel
+from sensicorpus.parsing.networks.batch import (
+    Reading,
+    Scores,
+    end_to_end,
+    places_within,
+    rows_at,
+    score_sentences,
+    whole_vectors,
+)
+from sensicorpus.parsing.networks.layers import BertLayer, Layers
+from sensicorpus.parsing.subwords import Inputs
+
+
+class Compact:
+    def __init__(self, layers: Layers, words: np.ndarray, positions: np.ndarray, epsilon: float = 1e-12) -> None:
+        weights = layers.weights
+        self._words, self._positions, self._shapes, self._widths = (
+            words,
+            positions,
+            weights["shapes"],
+            weights["widths"],
+        )
+        self._norm = layers.norm("norm", epsilon)
+        self._layers: list[BertLayer] = []
+        while (name := f"layers.{len(self._layers)}") + ".distance" in weights:
+            bias = weights[f"{name}.distance"]
+            attention = Attention(len(bias), weights[f"{name}.mix.weight"].shape[1] // len(bias), bias)
+            self._layers.append(
+                BertLayer(layers, {part: [f"{name}.{part}"] for part in BERT_PARTS}, attention, epsilon)
+            )
+        self._fenceposts, self._tags = layers.linear("fenceposts"), layers.precise_linear(*layers.parameters("tags"))
+        self._labels = Linear(*whole_vectors(*layers.parameters("labels")))
+
+    def __call__(self, sentences: Sequence[Inputs]) -> list[Scores]:
+        return score_sentences(self.read(sentences), are_log_odds=True)
+
+    def read(self, sentences: Sequence[Inputs]) -> Reading:
+        (ids, bounds), (shapes, _) = end_to_end(sentences, "ids"), end_to_end(sentences, "shapes")
+        states = self._norm(self._words[ids] + self._positions[places_within(bounds)] + self._shapes[shapes])
+        for layer in self._layers:
+            states = layer(states, bounds)
+
+        after, posts = rows_at(sentences, "after", bounds)
+        fenceposts = self._fenceposts(states[np.stack([after - 1, after], 1)].reshape(len(after), -1))
+        # A word is read at its first and last subwords.
+        tags = self._tags(states[np.stack([after[:-1], after[1:] - 1], 1)].reshape(len(after) - 1, -1)).argmax(1)
+        return Reading(tags, posts, partial(self._label_scores, fenceposts))
+
+    def _label_scores(self, fenceposts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        hidden, fit = _spans(fenceposts, self._widths, starts, ends)
+        scores = self._labels(hidden)
+        scores += fit
+        return scores
+
+
+@kernel(fastmath={"reassoc"})
+def _spans(
+    fenceposts: np.ndarray, widths: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A fencepost's row holds its vectors as a span's start and end, and then two that say how well those fit."""
+    size = widths.shape[1]
+    pair = fenceposts.shape[1] // 2 - size
+    hidden, fit = np.empty((len(starts), size), np.float32), np.empty((len(starts), 1), np.float32)
+    for span in range(len(starts)):
+        start, end = starts[span], ends[span]
+        opens, closes, width = fenceposts[start], fenceposts[end, size:], widths[min(end - start, len(widths) - 1)]
+        for at in range(size):
+            hidden[span, at] = max(opens[at] + closes[at] + width[at], np.float32(0))
+        left, right, product = fenceposts[start, 2 * size :], fenceposts[end, 2 * size + pair :], np.float32(0)
+        for at in range(pair):
+            product += left[at] * right[at]
+        fit[span, 0] = product / np.sqrt(np.float32(pair))
+    return hidden, fit

@@ -1,0 +1,129 @@
+"""The pretrained models that benepar builds on, from subword ids to one vector a word."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from sensicorpus.parsing.bert import BERT_PARTS
+from sensicorpus.parsing.kernels.attention import Attention
+from sensicorpus.parsing.kernels.linear import RmsNorm
+from sensicorpus.parsing.kernels.rows import gelu
+from sensicorpus.parsing.kernels.tiles import fresh
+from sensicorpus.parsing.networks.batch import end_to_end, places_within, rows_at
+from sensicorpus.parsing.networks.layers import BertLayer, Layer, Layers
+from sensicorpus.parsing.subwords import Inputs
+
+ROBERTAS = ("roberta", "xlm-roberta", "camembert")
+BERTS = ("bert", "electra", *ROBERTAS)
+PREFIX = "pretrained_model"
+
+
+class Bert:
+    def __init__(self, layers: Layers, config: dict) -> None:
+        self._words, positions, segments = (
+            layers.weights[f"{PREFIX}.embeddings.{kind}_embeddings.weight"]
+            for kind in ("word", "position", "token_type")
+        )
+        self._positions = (
+            positions[config["pad_token_id"] + 1 if config["model_type"] in ROBERTAS else 0 :] + segments[0]
+        )
+        epsilon, heads = config["layer_norm_eps"], config["num_attention_heads"]
+        self._first = [layers.norm(f"{PREFIX}.embeddings.LayerNorm", epsilon)]
+        if f"{PREFIX}.embeddings_project.weight" in layers.weights:
+            self._first.append(layers.linear(f"{PREFIX}.embeddings_project"))
+        attention = Attention(heads, config["hidden_size"] // heads)
+        self._layers = [
+            BertLayer(
+                layers,
+                {part: [f"{layer}.{name}" for name in names] for part, names in BERT_PARTS.items()},
+                attention,
+                epsilon,
+            )
+            for layer in (f"{PREFIX}.encoder.layer.{number}" for number in range(config["num_hidden_layers"]))
+        ]
+
+    def __call__(self, sentences: Sequence[Inputs]) -> tuple[np.ndarray, np.ndarray]:
+        """A row for each word and marker, and the bounds between the sentences."""
+        ids, bounds = end_to_end(sentences, "ids")
+        states = self._words[ids] + self._positions[places_within(bounds)]
+        for step in self._first:
+            states = step(states)
+        for layer in self._layers:
+            states = layer(states, bounds)
+        words, word_bounds = rows_at(sentences, "words", bounds)
+        return states[words], word_bounds
+
+
+class T5:
+    """benepar reads T5's decoder, which is fed the same subwords after a start marker."""
+
+    def __init__(self, layers: Layers, config: dict) -> None:
+        self._words, self._marker = layers.weights[f"{PREFIX}.shared.weight"], config["pad_token_id"]
+        self._encoder = [_Block(layers, config, "encoder", number) for number in range(config["num_layers"])]
+        self._decoder = [_Block(layers, config, "decoder", number) for number in range(config["num_decoder_layers"])]
+        self._norm = layers.norm(f"{PREFIX}.decoder.final_layer_norm", config["layer_norm_epsilon"])
+
+    def __call__(self, sentences: Sequence[Inputs]) -> tuple[np.ndarray, np.ndarray]:
+        ids, memory_bounds = end_to_end(sentences, "ids")
+        memory = self._embedded(ids)
+        for block in self._encoder:
+            memory = block.feed_forward(block.attend(memory, memory_bounds, ids))
+
+        ids, bounds = np.insert(ids, memory_bounds[:-1], self._marker), memory_bounds + np.arange(len(memory_bounds))
+        states = self._embedded(ids)
+        for block in self._decoder:
+            states = block.attend(states, bounds, ids)
+            if block is self._decoder[-1]:  # nothing reads the other subwords from here on
+                words, bounds = rows_at(sentences, "words", bounds)
+                states = states[words]
+            states = block.feed_forward(block.attend_to_memory(states, bounds, memory, memory_bounds))
+        return self._norm(states), bounds
+
+    def _embedded(self, ids: np.ndarray) -> np.ndarray:
+        return self._words.take(ids, 0, fresh(len(ids), self._words.shape[1]))
+
+
+class _Block:
+    """Each of its steps adds to `states`, which it may overwrite."""
+
+    def __init__(self, layers: Layers, config: dict, stack: str, number: int) -> None:
+        def normed(norm: str, *names: str) -> Layer:
+            return layers.linear(*names, norm=RmsNorm(layers.weights[f"{norm}.weight"], config["layer_norm_epsilon"]))
+
+        name, is_decoder, self._is_first = f"{PREFIX}.{stack}.block.{number}.layer", stack == "decoder", number == 0
+        attention = partial(Attention, config["num_heads"], config["d_kv"], scaled=False)
+        self._attention = attention(layers.weights[f"{PREFIX}.{stack}.distance"], causal=is_decoder)
+        self._qkv = normed(f"{name}.0.layer_norm", *(f"{name}.0.SelfAttention.{part}" for part in "qkv"))
+        self._mix = layers.linear(f"{name}.0.SelfAttention.o")
+        if is_decoder:
+            self._cross_attention, cross = attention(), f"{name}.1.EncDecAttention"
+            self._queries, self._cross_mix = normed(f"{name}.1.layer_norm", f"{cross}.q"), layers.linear(f"{cross}.o")
+            self._pairs = normed(f"{PREFIX}.encoder.final_layer_norm", f"{cross}.k", f"{cross}.v")
+
+        norm, dense = (f"{name}.{1 + is_decoder}.{part}" for part in ("layer_norm", "DenseReluDense"))
+        self._up = normed(norm, f"{dense}.wi_0" if config["is_gated_act"] else f"{dense}.wi")
+        self._gate = normed(norm, f"{dense}.wi_1") if config["is_gated_act"] else None
+        self._activation = config["dense_act_fn"]
+        self._is_sparse = self._activation == "relu" and not self._gate
+        self._down = layers.relu_linear(f"{dense}.wo") if self._is_sparse else layers.linear(f"{dense}.wo")
+
+    def attend(self, states: np.ndarray, bounds: np.ndarray, ids: np.ndarray) -> np.ndarray:
+        if self._is_first:  # a subword has the same row wherever it stands
+            _, firsts, kinds = np.unique(ids, return_index=True, return_inverse=True)
+            projected = self._qkv(states[firsts])[kinds]
+        else:
+            projected = self._qkv(states)
+        return self._mix(self._attention(projected, bounds), states)
+
+    def attend_to_memory(
+        self, states: np.ndarray, bounds: np.ndarray, memory: np.ndarray, memory_bounds: np.ndarray
+    ) -> np.ndarray:
+        attended = self._cross_attention(self._queries(states), bounds, self._pairs(memory), memory_bounds)
+        return self._cross_mix(attended, states)
+
+    def feed_forward(self, states: np.ndarray) -> np.ndarray:
+        hidden = self._up(states)
+        if not self._is_sparse:
+            hidden = np.maximum(hidden, 0) if self._activation == "relu" else gelu(hidden, self._activation)
+        return self._down(hidden * self._gate(states) if self._gate else hidden, states)

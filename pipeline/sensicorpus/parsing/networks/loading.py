@@ -1,0 +1,40 @@
+"""Open a model folder: its subwords, and its network at each precision."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from sensicorpus.parsing.hub import minilm_embeddings, minilm_tokenizer
+from sensicorpus.parsing.models import GRAPH, TOKENIZER, WEIGHTS
+from sensicorpus.parsing.networks.batch import Network
+from sensicorpus.parsing.networks.benepar import Benepar
+from sensicorpus.parsing.networks.compact import Compact
+from sensicorpus.parsing.networks.layers import Layers
+from sensicorpus.parsing.subwords import BeneparSubwords, CompactSubwords, Inputs
+
+
+class Model(NamedTuple):
+    subwords: Callable[[Sequence[str]], Inputs]
+    networks: dict[str, Network]  # by precision
+
+
+def open_model(folder: Path, description: dict, embeddings: Path | None) -> Model:
+    precisions = {description["precision"], *(["int8"] if description.get("int8_up_to") else [])}
+    if description["family"] == "benepar":
+        weights = load_file(folder / WEIGHTS)
+        networks = {precision: Benepar(Layers(weights, precision), description["config"]) for precision in precisions}
+        return Model(benepar_subwords(folder, description), dict(networks))
+    subwords, vectors = CompactSubwords(minilm_tokenizer(embeddings)), minilm_embeddings(embeddings)
+    if (folder / GRAPH).exists():
+        from sensicorpus.parsing.networks.onnx_graph import OnnxGraph
+
+        return Model(subwords, {description["precision"]: OnnxGraph(folder, *vectors)})
+    weights = load_file(folder / WEIGHTS)
+    return Model(subwords, {precision: Compact(Layers(weights, precision), *vectors) for precision in precisions})
+
+
+def benepar_subwords(folder: Path, description: dict) -> BeneparSubwords:
+    return BeneparSubwords(Tokenizer.from_file(str(folder / TOKENIZER)), description["shift"], description["max_words"])

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 import click
 
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
+from sensicorpus.parsing.training.treebank import read_treebank
 from sensicorpus.parsing.trees import unescape
 
 Sentences = list[list[str]]
@@ -27,10 +28,17 @@ LEAF = re.compile(r"\(\d ([^()]+)\)")
 WRAPPED = re.compile(r"^ \(\d+ [^\s(]+ (.*) \([^()]+\)\)$")  # Monsanto's form: (OFFSET BATES TREE (CLASS FILE))
 
 
-def sample(files: Iterable[Path], shortest: int, longest: int, count: int) -> Sentences:
+def labelled_sentences(files: Iterable[Path]) -> Sentences:
     lines = [line for path in files for line in path.read_text().splitlines()]
-    distinct = {tuple(map(unescape, LEAF.findall(WRAPPED.sub(r"\1", line)))) for line in lines}
-    fitting = sorted(list(tokens) for tokens in distinct if shortest <= len(tokens) <= longest)
+    return [list(map(unescape, LEAF.findall(WRAPPED.sub(r"\1", line)))) for line in lines]
+
+
+def treebank_sentences(folder: Path) -> Sentences:
+    return [tree.words for tree in read_treebank(folder)]
+
+
+def sample(sentences: Sentences, shortest: int, longest: int, count: int) -> Sentences:
+    fitting = sorted(list(tokens) for tokens in set(map(tuple, sentences)) if shortest <= len(tokens) <= longest)
     return random.Random(1).sample(fitting, min(count, len(fitting)))
 
 
@@ -70,7 +78,8 @@ def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[d
 def convert(checkpoint: Path) -> str:
     from sensicorpus.parsing import Parser
 
-    return Parser.load(checkpoint).description["precision"]
+    description = Parser.load(checkpoint).description
+    return f"{description['precision']} (int8 up to {description['int8_up_to']} tokens)"
 
 
 def in_own_process(work: Callable[..., Any], *arguments: Any) -> Any:
@@ -79,12 +88,14 @@ def in_own_process(work: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def report_speed(data: Path, checkpoint: Path, count: int) -> None:
-    ppay = list((data / "ppay-released" / "201").iterdir())
-    monsanto = [data / "monsanto" / "sample_250_4_labels.txt"]
+    ppay = labelled_sentences((data / "ppay-released" / "201").iterdir())
+    monsanto = labelled_sentences([data / "monsanto" / "sample_250_4_labels.txt"])
     sets = {
         "ppay": sample(ppay, 5, 200, count),
-        "short": sample(monsanto, 5, 12, count // 2),
-        "long": sample(monsanto, 60, 200, count // 10),
+        "short, Monsanto": sample(monsanto, 5, 12, count),
+        "short, MCTB": sample(treebank_sentences(data / "treebanks" / "mctb-dev"), 5, 12, count),
+        "long, Monsanto": sample(monsanto, 60, 200, count // 10),
+        "long, CRAFT": sample(treebank_sentences(data / "treebanks" / "craft"), 60, 200, count // 10),
     }
     for name, sentences in sets.items():
         click.echo(f"{name}: {len(sentences)} sentences, mean {mean(map(len, sentences)):.1f} tokens")
@@ -95,7 +106,7 @@ def report_speed(data: Path, checkpoint: Path, count: int) -> None:
             baseline = results
         click.echo(f"{title}: peak {peak:,} MB")
         for name, (rate, other_load, trees) in results.items():
-            line = f"  {name:<6}{rate:7.1f} sentences/s {rate / baseline[name].rate:6.1f} times"
+            line = f"  {name:<16}{rate:7.1f} sentences/s {rate / baseline[name].rate:6.1f} times"
             if title == converted:
                 line += f"  agreement {bracket_f1(read_bracketings(' '.join(baseline[name].trees)), trees):.2f}"
             click.echo(line + (f"  DISTURBED: other load {other_load:.1f}" if other_load > 0.1 else ""))

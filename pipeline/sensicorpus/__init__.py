@@ -4,4 +4,4 @@ from sensicorpus.errors import SensicorpusError
 from sensicorpus.reader import contents, corpora, load, trees
 
 __all__ = ["SensicorpusError", "contents", "corpora", "load", "trees"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"

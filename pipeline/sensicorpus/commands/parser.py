@@ -23,7 +23,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--embeddings", type=_FOLDER, help="A folder with MiniLM's files, in place of the model hub.")
 def train_parser(treebanks: tuple[Path, ...], output: Path, **options: Any) -> None:
     """Train a parser like `compact` on folders of Penn trees."""
-    require_extra("benepar", "onnx", "torch", purpose="Training a parser")
+    require_extra("benepar", "torch", purpose="Training a parser")
     from sensicorpus.parsing.training.recipe import train
 
     f1 = train(treebanks, output, **options)

@@ -7,6 +7,8 @@ import numpy as np
 from numba import njit
 
 _NEGLIGIBLE = -14.0  # the log of a share too small to matter
+# Expected F1 is highest if a bracket is kept whenever its probability exceeds about half of that F1.
+KEEP_ABOVE = 0.45
 
 
 @lru_cache(256)
@@ -92,3 +94,24 @@ def best_spans(gains: np.ndarray, words: int, force_root: bool) -> np.ndarray:
             pending.append((splits[start, end], end))
             pending.append((start, splits[start, end]))
     return chosen[:count]
+
+
+@njit(cache=True, nogil=True)
+def best_brackets(
+    labels: np.ndarray, gains: np.ndarray, totals: np.ndarray | None, words: int, force_root: bool
+) -> np.ndarray | None:
+    """The best tree as rows of start, end and label, unless a score has overflowed."""
+    for gain in gains:
+        if not math.isfinite(gain):
+            return None
+    if totals is not None:  # the scores are log odds, so each span's best label has a probability
+        probabilities = span_probabilities(totals, words)
+        for span in range(len(gains)):
+            if probabilities[span]:
+                probabilities[span] *= math.exp(gains[span] - totals[span])
+            probabilities[span] -= KEEP_ABOVE
+        gains = probabilities
+    chosen = best_spans(gains, words, force_root)
+    for row in range(len(chosen)):
+        chosen[row, 2] = labels[chosen[row, 2]]
+    return chosen

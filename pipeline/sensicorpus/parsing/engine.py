@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing.brackets import CHAIN
-from sensicorpus.parsing.chart import best_spans, span_probabilities
+from sensicorpus.parsing.chart import best_brackets
 from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
 from sensicorpus.parsing.models import DESCRIPTION, Parsed
 from sensicorpus.parsing.networks.batch import Scores
@@ -23,8 +23,6 @@ from sensicorpus.parsing.trees import escape
 from sensicorpus.workers import batched, core_count
 
 MAX_DEPTH = 450  # NLTK reads no tree deeper than 500
-# Expected F1 is highest if a bracket is kept whenever its probability exceeds about half of that F1.
-KEEP_ABOVE = 0.45
 
 
 class Parser:
@@ -91,25 +89,22 @@ class Parser:
             return Parsed("", "too_many_subwords")
 
     def _decode(self, tokens: Sequence[str], scores: Scores) -> Parsed:
-        tags, labels, gains, totals = scores
-        if not np.isfinite(gains).all():
+        brackets = best_brackets(
+            scores.labels, scores.gains, scores.totals, len(tokens), self.description["force_root"]
+        )
+        if brackets is None:
             return Parsed("", "parser_overflow")
-        if totals is not None:  # the scores are log odds, so each span's best label has a probability
-            gains = span_probabilities(totals, len(tokens)) * np.exp(gains - totals) - np.float32(KEEP_ABOVE)
-        starts, ends, spans = best_spans(gains, len(tokens), self.description["force_root"]).T
-        chosen = zip(starts.tolist(), ends.tolist(), labels[spans].tolist(), strict=True)
-        return self._tree(tokens, tags.tolist(), chosen)
-
-    def _tree(self, tokens: Sequence[str], tags: list[int], spans: Iterable[tuple[int, int, int]]) -> Parsed:
         opened, closed = [""] * len(tokens), [""] * len(tokens)
-        for start, end, label in spans:
+        for start, end, label in brackets.tolist():
             opened[start] += self._brackets[label][0]
             closed[end - 1] += self._brackets[label][1]
-        names, nodes, depth = self.description["tags"], [], 0
-        for before, tag, token, after in zip(opened, tags, tokens, closed, strict=True):
-            depth += before.count("(")
-            if depth > MAX_DEPTH:
-                return Parsed("", "tree_too_deep")
-            depth -= len(after)
-            nodes.append(f"{before}({names[tag]} {escape(token)}){after}")
+        if sum(map(len, closed)) > MAX_DEPTH and _depth(opened, closed) > MAX_DEPTH:
+            return Parsed("", "tree_too_deep")
+        names, words = self.description["tags"], zip(opened, scores.tags.tolist(), tokens, closed, strict=True)
+        nodes = [f"{before}({names[tag]} {escape(token)}){after}" for before, tag, token, after in words]
         return Parsed(f"(TOP {' '.join(nodes)})")
+
+
+def _depth(opened: list[str], closed: list[str]) -> int:
+    changes = ((before.count("("), -len(after)) for before, after in zip(opened, closed, strict=True))
+    return max(accumulate(chain.from_iterable(changes)))

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
 
 Inputs = dict[str, np.ndarray]
 
@@ -29,7 +30,7 @@ class CompactSubwords:
     SHAPES = 16
 
     def __init__(self, tokenizer: Tokenizer, markers: Sequence[str] = ("[CLS]", "[SEP]", "[UNK]")) -> None:
-        self._tokenizer = tokenizer
+        self._tokenizer, self._is_word_piece = tokenizer, isinstance(tokenizer.model, WordPiece)
         self._tokenizer.encode_special_tokens = True  # a word that reads [SEP] is only a word
         self._start, self._end, self._unknown = map(tokenizer.token_to_id, markers)
         self._pieces = lru_cache(_REMEMBERED_WORDS)(self._split)
@@ -53,12 +54,23 @@ class CompactSubwords:
         }
 
     def _split(self, word: str) -> tuple[list[int], list[int]]:
-        text = word.replace("’", "'")
-        ids = self._tokenizer.encode(_PLAIN_SPELLING.get(text, text), add_special_tokens=False).ids or [self._unknown]
+        ids = self._ids(word)
         if len(ids) > 4:
             ids = ids[:2] + ids[-2:]  # a word's ends say what syntax needs, and a URL costs no more than a name
         case = 3 if word in _OPENING_QUOTES else 2 if word.isupper() and len(word) > 1 else int(word[:1].isupper())
         return ids, [4 * case + 2 * (at > 0) + (at < len(ids) - 1) for at in range(len(ids))]
+
+    def _ids(self, word: str) -> list[int]:
+        # Most words are one piece, and looking that up takes a tenth of the time.
+        if (
+            self._is_word_piece
+            and word.isascii()
+            and word.isalpha()
+            and (found := self._tokenizer.token_to_id(word.lower()))
+        ):
+            return [found]
+        text = word.replace("’", "'")
+        return self._tokenizer.encode(_PLAIN_SPELLING.get(text, text), add_special_tokens=False).ids or [self._unknown]
 
 
 class BeneparSubwords:

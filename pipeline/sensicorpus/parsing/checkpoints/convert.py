@@ -24,6 +24,7 @@ LENGTHS = (16, 32, MAX_SUBWORDS)
 # In int8, real mail that is short or long changes twice as many brackets as the sentences of this check.
 INT8_AGREEMENT = {16: 99.5, MAX_SUBWORDS: 99.5}
 CHECKED_SENTENCES = 300
+SUBWORDS_AT_ONCE = 200  # in benepar, whose memory is the peak of a conversion
 _JOINTS: list[list[str]] = [[], [], [","], [";"], [",", "and"], ["that"]]
 
 
@@ -40,7 +41,11 @@ def convert(checkpoint: Path, folder: Path) -> None:
     save_file(weights, folder / WEIGHTS)
 
     batches = [sentences[at : at + 50] for at in range(0, len(sentences), 50)]
-    wanted = [tree for batch in bar(batches, label="run benepar", unit="batches") for tree in reference.parse(batch)]
+    wanted = [
+        tree
+        for batch in bar(batches, label="run benepar", unit="batches")
+        for tree in reference.parse(batch, SUBWORDS_AT_ONCE)
+    ]
     del reference, weights
     agreement: dict[str, dict[int, float]] = {}
     int8_up_to = 0

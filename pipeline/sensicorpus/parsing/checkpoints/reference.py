@@ -29,10 +29,10 @@ class Reference:
         words, leaves = ptb_unescape(tokens), [escape(token) for token in tokens]
         return InputSentence(words, guess_space_after(leaves), escaped_words=leaves)
 
-    def parse(self, token_lists: Sequence[Sequence[str]]) -> list[str]:
+    def parse(self, token_lists: Sequence[Sequence[str]], subwords: int = SUBBATCH_SUBWORDS) -> list[str]:
         examples = [self.example(tokens) for tokens in token_lists]
         with warnings.catch_warnings(action="ignore"):  # torch-struct warns on every call
-            outputs = self.parser.parse(examples, return_compressed=True, subbatch_max_tokens=SUBBATCH_SUBWORDS)
+            outputs = self.parser.parse(examples, return_compressed=True, subbatch_max_tokens=subwords)
         labels, tags = self.parser.decoder.label_from_index, self.parser.tag_from_index
         return [
             output.to_tree(example.pos(), labels, tags).pformat(margin=10**9)

@@ -47,14 +47,16 @@ class Compact:
 
     def read(self, sentences: Sequence[Inputs]) -> Reading:
         (ids, bounds), (shapes, _) = end_to_end(sentences, "ids"), end_to_end(sentences, "shapes")
-        states = self._norm(self._words[ids] + self._positions[places_within(bounds)] + self._shapes[shapes])
+        states = self._norm(_summed(self._words, ids, self._positions, places_within(bounds), self._shapes, shapes))
         for layer in self._layers:
             states = layer(states, bounds)
 
         after, posts = rows_at(sentences, "after", bounds)
-        fenceposts = self._fenceposts(states[np.stack([after - 1, after], 1)].reshape(len(after), -1))
+        fenceposts = self._fenceposts(states.take(np.stack([after - 1, after], 1), 0).reshape(len(after), -1))
         # A word is read at its first and last subwords.
-        tags = self._tags(states[np.stack([after[:-1], after[1:] - 1], 1)].reshape(len(after) - 1, -1)).argmax(1)
+        tags = self._tags(states.take(np.stack([after[:-1], after[1:] - 1], 1), 0).reshape(len(after) - 1, -1)).argmax(
+            1
+        )
         return Reading(tags, posts, partial(self._label_scores, fenceposts))
 
     def _label_scores(self, fenceposts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -62,6 +64,18 @@ class Compact:
         scores = self._labels(hidden)
         scores += fit
         return scores
+
+
+@kernel
+def _summed(
+    words: np.ndarray, ids: np.ndarray, positions: np.ndarray, places: np.ndarray, shapes: np.ndarray, kinds: np.ndarray
+) -> np.ndarray:
+    rows = np.empty((len(ids), words.shape[1]), np.float32)
+    for row in range(len(ids)):
+        word, position, shape = words[ids[row]], positions[places[row]], shapes[kinds[row]]
+        for at in range(len(word)):
+            rows[row, at] = word[at] + position[at] + shape[at]
+    return rows
 
 
 @kernel(fastmath={"reassoc"})

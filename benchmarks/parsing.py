@@ -5,6 +5,7 @@ python benchmarks/parsing.py DATA CHECKPOINT
 CHECKPOINT is a benepar folder, such as the one that parsing_standin.py trains. Without it, only accuracy is measured.
 """
 
+import gc
 import multiprocessing
 import os
 import random
@@ -24,6 +25,7 @@ from sensicorpus.parsing.trees import unescape
 
 Sentences = list[list[str]]
 BASELINE = "tuned benepar"
+LEAST_SECONDS = 3  # a shared machine can halve a core's speed for a moment
 LEAF = re.compile(r"\(\d ([^()]+)\)")
 WRAPPED = re.compile(r"^ \(\d+ [^\s(]+ (.*) \([^()]+\)\)$")  # Monsanto's form: (OFFSET BATES TREE (CLASS FILE))
 
@@ -53,8 +55,7 @@ def machine_seconds() -> float:
     return (int(user) + int(nice) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[dict[str, Timing], int]:
-    """A timing for each set, and the process's peak memory in MB."""
+def loaded(model: str, checkpoint: Path) -> Any:
     parser: Any
     if model == BASELINE:
         from sensicorpus.parsing.checkpoints.reference import Reference
@@ -65,12 +66,27 @@ def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[d
 
         parser = Parser.load(model)
     parser.parse([["Warm", "up", "first", "."] * length for length in (1, 5, 10, 20)])
-    results = {}
-    for name, sentences in sets.items():
-        started, others = time.perf_counter(), machine_seconds() - time.process_time()
+    return parser
+
+
+def timed(model: str, checkpoint: Path, sentences: Sentences) -> Timing:
+    """A set that is soon done is parsed again, each time by a new parser, which remembers no word."""
+    parsed, seconds, others = 0, 0.0, 0.0
+    while seconds < LEAST_SECONDS:
+        parser = loaded(model, checkpoint)
+        started, others_before = time.perf_counter(), machine_seconds() - time.process_time()
         trees = parser.parse(sentences)
-        seconds, others = time.perf_counter() - started, machine_seconds() - time.process_time() - others
-        results[name] = Timing(len(sentences) / seconds, others / seconds, trees)
+        seconds += time.perf_counter() - started
+        others += machine_seconds() - time.process_time() - others_before
+        parsed += len(sentences)
+        del parser
+        gc.collect()
+    return Timing(parsed / seconds, others / seconds, trees)
+
+
+def measure(model: str, checkpoint: Path, sets: dict[str, Sentences]) -> tuple[dict[str, Timing], int]:
+    """A timing for each set, and the process's peak memory in MB."""
+    results = {name: timed(model, checkpoint, sentences) for name, sentences in sets.items()}
     peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
     return results, int(peak.split()[1]) // 1024
 

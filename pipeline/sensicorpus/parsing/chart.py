@@ -88,7 +88,7 @@ def best_spans(gains: np.ndarray, words: int, force_root: bool) -> np.ndarray:
         start, end = pending.pop()
         span = span_index(start, end, words)
         if gains[span] > 0 or (force_root and end - start == words):
-            chosen[count] = start, end, span
+            chosen[count, 0], chosen[count, 1], chosen[count, 2] = start, end, span  # as a row, it is slow to compile
             count += 1
         if end - start > 1:
             pending.append((splits[start, end], end))

@@ -21,9 +21,10 @@ CACHE_LINE = 64
 _INDEX = ir.IntType(32)
 Combine = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
 
-kernel: Any = partial(njit, cache=True, nogil=True, error_model="numpy")
+_compiled: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
+kernel = partial(_compiled, cache=True, nogil=True)
 # For helpers in inner loops, which allocate nothing: counting their arrays' references would cost a third of the time.
-inlined: Any = njit(forceinline=True, fastmath=False, error_model="numpy", _nrt=False)  # type: ignore[call-overload]
+inlined = _compiled(forceinline=True, fastmath=False, no_cpython_wrapper=True, _nrt=False)
 
 
 class Vector(types.Type):

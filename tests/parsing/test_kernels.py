@@ -11,6 +11,7 @@ from scipy.special import erf, logsumexp, softmax
 from sensicorpus.parsing.kernels.attention import Attention
 from sensicorpus.parsing.kernels.linear import Int8Linear, Int16Linear, Linear, RmsNorm, round_to_int8
 from sensicorpus.parsing.kernels.rows import Norm, best_of_rows, gelu
+from sensicorpus.parsing.kernels.screening import ScreenedLinear
 from sensicorpus.parsing.kernels.sparse import ReluLinear
 
 TOLERANCES = {Linear: 1e-5, Int16Linear: 1e-3, Int8Linear: 0.05, ReluLinear: 1e-3}
@@ -62,6 +63,14 @@ def test_evening_tames_outliers(inputs):
         for typical in (None, np.array([normed.mean(0), normed.std(0)]))
     )
     assert evened < plain / 5
+
+
+@pytest.mark.parametrize(("inputs", "outputs"), [(24, 70), (512, 2048)])
+def test_screening_misses_no_positive_output(inputs, outputs):
+    states, weight, bias = normal(100, inputs), normal(outputs, inputs, seed=1) / inputs**0.5, np.full(outputs, -1.0)
+    norm, typical = RmsNorm(np.full(inputs, 1.1), 1e-6), np.array([np.zeros(inputs), np.ones(inputs)])
+    result, wanted = ScreenedLinear(weight, bias, norm, typical)(states), Linear(weight, bias, norm)(states)
+    assert np.abs(result.clip(0) - wanted.clip(0)).max() < 0.003 < np.abs(result - wanted).max()
 
 
 def test_stored_bytes_are_not_rounded_again():

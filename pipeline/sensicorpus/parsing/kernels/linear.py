@@ -63,7 +63,7 @@ class Int16Linear(Linear):
 
     def _lay_out(self, weight: np.ndarray) -> None:
         integers, self._steps = round_to_int16(weight)
-        self._right = panels(_pairs(integers), COLUMNS)
+        self._right = panels(pairs(integers), COLUMNS)
 
 
 class Int8Linear(Linear):
@@ -74,7 +74,7 @@ class Int8Linear(Linear):
     def _lay_out(self, weight: np.ndarray) -> None:
         integers, steps = round_to_int8(weight)
         self._shift = (weight.shape[1] // PAIRED - 1).bit_length()
-        self._right, self._steps = panels(_pairs(integers), WIDE).view(np.int32), steps * 2**self._shift
+        self._right, self._steps = panels(pairs(integers), WIDE).view(np.int32), steps * 2**self._shift
         # Inputs come with 128 added. A block's sum starts at what takes that off, and rounds the shift.
         sums = np.einsum("ijk->ij", integers.reshape(len(weight), -1, PAIRED), dtype=int)
         starts = (1 << self._shift) // 2 - 128 * sums
@@ -102,7 +102,7 @@ def round_to_int8(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rounded.astype(np.int8), steps
 
 
-def _pairs(integers: np.ndarray) -> np.ndarray:
+def pairs(integers: np.ndarray) -> np.ndarray:
     """[output, block, STEPS] of integers twice the size."""
     halves = integers.reshape(len(integers), -1, 2, STEPS)
     return np.stack([halves[:, :, 0], halves[:, :, 1]], 3).view(f"i{2 * integers.itemsize}")[..., 0]

@@ -6,7 +6,7 @@ import numpy as np
 
 from sensicorpus.parsing.kernels.tiles import COLUMNS, ROWS, STEPS, add_block, fresh
 from sensicorpus.parsing.kernels.vectors import (
-    CACHE_LINE,
+    FLOATS_IN_LINE,
     floats,
     full,
     inlined,
@@ -24,14 +24,14 @@ WIDE = 2 * COLUMNS  # the outputs in a panel of bytes
 def _fetch_ahead(right: np.ndarray, panel: int, tile: int, block: int) -> None:
     """While a panel is in use, its first tiles fetch the next one from memory."""
     if tile < STEPS:
-        for column in range(0, COLUMNS, CACHE_LINE // 4):
+        for column in range(0, COLUMNS, FLOATS_IN_LINE):
             prefetch(right, (panel + 1, block, tile, column))
 
 
 @inlined
 def _fetch_product(product: np.ndarray, tile: int, first: int, columns: int) -> None:
     for row in range(tile * ROWS, (tile + 1) * ROWS):
-        for column in range(0, columns, CACHE_LINE // 4):
+        for column in range(0, columns, FLOATS_IN_LINE):
             prefetch(product, (row, first + column))
 
 

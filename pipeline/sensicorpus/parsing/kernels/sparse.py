@@ -9,7 +9,7 @@ from sensicorpus.parsing.kernels.packing import INT16_LENGTH, TINY
 from sensicorpus.parsing.kernels.products import WIDE
 from sensicorpus.parsing.kernels.tiles import COLUMNS, add_pairs, padded, panels, widened
 from sensicorpus.parsing.kernels.vectors import (
-    CACHE_LINE,
+    FLOATS_IN_LINE,
     above,
     floats,
     full,
@@ -21,13 +21,14 @@ from sensicorpus.parsing.kernels.vectors import (
     store,
 )
 
-_SCANNED, _FLOATS_IN_LINE, _AHEAD = 64, CACHE_LINE // 4, 1024
+SCANNED = 64  # inputs whose signs are read at once
+_AHEAD = 1024
 
 
 class ReluLinear:
     def __init__(self, weight: np.ndarray, bias: np.ndarray) -> None:
         self._outputs, self._bias = len(weight), padded(bias, WIDE)
-        integers, self._steps = round_to_int16(padded(weight, WIDE, _SCANNED))
+        integers, self._steps = round_to_int16(padded(weight, WIDE, SCANNED))
         # A pair is one input's weights for two outputs, which lie COLUMNS apart.
         paired = integers.reshape(-1, 2, COLUMNS, integers.shape[1]).swapaxes(1, 2).reshape(integers.shape)
         self._right = panels(paired, WIDE).view(np.int32)
@@ -35,7 +36,7 @@ class ReluLinear:
     def __call__(self, rows: np.ndarray, onto: np.ndarray) -> np.ndarray:
         """The sum of the product and `onto`, which may be overwritten."""
         onto = widened(onto, WIDE)
-        _multiply(*_positive(widened(rows, _SCANNED)), self._right, self._steps, self._bias, onto)
+        _multiply(*_positive(widened(rows, SCANNED)), self._right, self._steps, self._bias, onto)
         return onto[:, : self._outputs]
 
 
@@ -46,10 +47,10 @@ def _positive(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.
     bounds, steps, count = np.zeros(len(rows) + 1, np.uint64), np.empty(len(rows), np.float32), np.uint64(0)
     for row in range(len(rows)):
         square = np.float32(TINY)
-        for first in range(0, rows.shape[1], _SCANNED):
-            for column in range(0, _SCANNED, _FLOATS_IN_LINE):
+        for first in range(0, rows.shape[1], SCANNED):
+            for column in range(0, SCANNED, FLOATS_IN_LINE):
                 prefetch(rows, (row, first + column + _AHEAD))
-            positive = above(load(rows, (row, first), _SCANNED), 0)
+            positive = above(load(rows, (row, first), SCANNED), 0)
             while positive:
                 places[count] = first + lowest_bit(positive)
                 square += rows[row, places[count]] ** 2
@@ -76,9 +77,9 @@ def _multiply(
     fetched = right[0].size // len(onto) + 1  # each row fetches its share of the next panel from memory
     for panel in range(len(right)):
         for row in range(len(onto)):
-            for ahead in range(row * fetched, (row + 1) * fetched, _FLOATS_IN_LINE):
+            for ahead in range(row * fetched, (row + 1) * fetched, FLOATS_IN_LINE):
                 prefetch(right, (panel + 1, 0, ahead))
-            for column in range(0, WIDE, _FLOATS_IN_LINE):
+            for column in range(0, WIDE, FLOATS_IN_LINE):
                 prefetch(onto, (row + 2, panel * WIDE + column))
             low = high = full(0, np.int32, COLUMNS)
             for at in range(bounds[row], bounds[row + 1]):

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba.core import cgutils
 
 from sensicorpus.parsing.kernels.vectors import (
-    CACHE_LINE,
+    FLOATS_IN_LINE,
     REGISTER_BYTES,
     address,
     call,
@@ -34,8 +34,8 @@ _PAIRWISE = {
 @kernel
 def fresh(rows: int, columns: int) -> np.ndarray:
     """Unfilled floats that start on a cache line, so that a tile writes whole lines."""
-    space = np.empty(rows * columns + CACHE_LINE, np.float32)
-    return space[-np.int64(space.ctypes.data) % CACHE_LINE // 4 :][: rows * columns].reshape(rows, columns)
+    space = np.empty(rows * columns + FLOATS_IN_LINE, np.float32)
+    return space[-np.int64(space.ctypes.data) // 4 % FLOATS_IN_LINE :][: rows * columns].reshape(rows, columns)
 
 
 def padded(array: np.ndarray, *multiples: int) -> np.ndarray:

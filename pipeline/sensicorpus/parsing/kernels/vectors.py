@@ -17,7 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 _NAMED_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
 _FEATURES = binding.get_host_cpu_features().flatten() if _NAMED_FEATURES is None else _NAMED_FEATURES
 REGISTER_BYTES = 64 if "+avx512bw" in _FEATURES else 32 if "+avx2" in _FEATURES else 16
-CACHE_LINE = 64
+FLOATS_IN_LINE = 16  # of the cache
 _INDEX = ir.IntType(32)
 Combine = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
 

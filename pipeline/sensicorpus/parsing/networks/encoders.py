@@ -88,25 +88,23 @@ class _Block:
     """Each of its steps adds to `states`, which it may overwrite."""
 
     def __init__(self, layers: Layers, config: dict, stack: str, number: int) -> None:
-        def normed(norm: str, *names: str) -> Layer:
-            return layers.linear(*names, norm=RmsNorm(layers.weights[f"{norm}.weight"], config["layer_norm_epsilon"]))
+        def norm(name: str) -> RmsNorm:
+            return RmsNorm(layers.weights[f"{name}.weight"], config["layer_norm_epsilon"])
 
         name, is_decoder, self._is_first = f"{PREFIX}.{stack}.block.{number}.layer", stack == "decoder", number == 0
         attention = partial(Attention, config["num_heads"], config["d_kv"], scaled=False)
         self._attention = attention(layers.weights[f"{PREFIX}.{stack}.distance"], causal=is_decoder)
-        self._qkv = normed(f"{name}.0.layer_norm", *(f"{name}.0.SelfAttention.{part}" for part in "qkv"))
+        self._qkv = layers.linear(
+            *(f"{name}.0.SelfAttention.{part}" for part in "qkv"), norm=norm(f"{name}.0.layer_norm")
+        )
         self._mix = layers.linear(f"{name}.0.SelfAttention.o")
         if is_decoder:
             self._cross_attention, cross = attention(), f"{name}.1.EncDecAttention"
-            self._queries, self._cross_mix = normed(f"{name}.1.layer_norm", f"{cross}.q"), layers.linear(f"{cross}.o")
-            self._pairs = normed(f"{PREFIX}.encoder.final_layer_norm", f"{cross}.k", f"{cross}.v")
-
-        norm, dense = (f"{name}.{1 + is_decoder}.{part}" for part in ("layer_norm", "DenseReluDense"))
-        self._up = normed(norm, f"{dense}.wi_0" if config["is_gated_act"] else f"{dense}.wi")
-        self._gate = normed(norm, f"{dense}.wi_1") if config["is_gated_act"] else None
-        self._activation = config["dense_act_fn"]
-        self._is_sparse = self._activation == "relu" and not self._gate
-        self._down = layers.relu_linear(f"{dense}.wo") if self._is_sparse else layers.linear(f"{dense}.wo")
+            self._queries = layers.linear(f"{cross}.q", norm=norm(f"{name}.1.layer_norm"))
+            self._pairs = layers.linear(f"{cross}.k", f"{cross}.v", norm=norm(f"{PREFIX}.encoder.final_layer_norm"))
+            self._cross_mix = layers.linear(f"{cross}.o")
+        last = f"{name}.{1 + is_decoder}"
+        self.feed_forward = _feed_forward(layers, config, f"{last}.DenseReluDense", norm(f"{last}.layer_norm"))
 
     def attend(self, states: np.ndarray, bounds: np.ndarray, ids: np.ndarray) -> np.ndarray:
         if self._is_first:  # a subword has the same row wherever it stands
@@ -122,8 +120,17 @@ class _Block:
         attended = self._cross_attention(self._queries(states), bounds, self._pairs(memory), memory_bounds)
         return self._cross_mix(attended, states)
 
-    def feed_forward(self, states: np.ndarray) -> np.ndarray:
-        hidden = self._up(states)
-        if not self._is_sparse:
-            hidden = np.maximum(hidden, 0) if self._activation == "relu" else gelu(hidden, self._activation)
-        return self._down(hidden * self._gate(states) if self._gate else hidden, states)
+
+def _feed_forward(layers: Layers, config: dict, name: str, norm: RmsNorm) -> Layer:
+    activation, is_gated = config["dense_act_fn"], config["is_gated_act"]
+    if activation == "relu" and not is_gated:
+        up, down = layers.linear_before_relu(f"{name}.wi", norm), layers.relu_linear(f"{name}.wo")
+        return lambda states: down(up(states), states)
+    up, *gates = (layers.linear(f"{name}.{part}", norm=norm) for part in (["wi_0", "wi_1"] if is_gated else ["wi"]))
+    down = layers.linear(f"{name}.wo")
+
+    def step(states: np.ndarray) -> np.ndarray:
+        hidden = np.maximum(up(states), 0) if activation == "relu" else gelu(up(states), activation)
+        return down(hidden * gates[0](states) if gates else hidden, states)
+
+    return step

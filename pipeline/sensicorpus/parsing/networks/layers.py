@@ -8,6 +8,7 @@ from sensicorpus.parsing.bert import Weights
 from sensicorpus.parsing.kernels.attention import Attention
 from sensicorpus.parsing.kernels.linear import Int8Linear, Int16Linear, Linear, RmsNorm
 from sensicorpus.parsing.kernels.rows import Norm, gelu
+from sensicorpus.parsing.kernels.screening import ScreenedLinear
 from sensicorpus.parsing.kernels.sparse import ReluLinear
 
 Layer = Callable[..., np.ndarray]  # of rows and, if it is linear, perhaps of what its product is added to
@@ -38,6 +39,11 @@ class Layers:
     def precise_linear(self, weight: np.ndarray, bias: np.ndarray) -> Layer:
         """For the small layers that int8 would harm most."""
         return (Linear if self.precision == "float32" else Int16Linear)(weight, bias)
+
+    def linear_before_relu(self, name: str, norm: RmsNorm) -> Layer:
+        if self.precision == "int16" and f"{name}.typical" in self.weights:
+            return ScreenedLinear(*self.parameters(name), norm, self.weights[f"{name}.typical"])
+        return self.linear(name, norm=norm)
 
     def relu_linear(self, name: str) -> Layer:
         if self.precision != "float32":

@@ -61,7 +61,7 @@ class CompactSubwords:
         return ids, [4 * case + 2 * (at > 0) + (at < len(ids) - 1) for at in range(len(ids))]
 
     def _ids(self, word: str) -> list[int]:
-        # Most words are one piece, and looking that up takes a tenth of the time.
+        # Most words are one piece, and looking that up is far quicker than the tokenizer.
         if (
             self._is_word_piece
             and word.isascii()

@@ -18,7 +18,8 @@ LEAST_PROBABILITY = 0.003
 class Teacher:
     def __init__(self, start: Pretrained, weights: Weights) -> None:
         self._subwords = start.subwords
-        self._network = Compact(Layers(weights, "int8"), start.words, start.positions, start.epsilon)
+        # RoBERTa has outliers, and loses half a point of F1 in int8.
+        self._network = Compact(Layers(weights, "int16"), start.words, start.positions, start.epsilon)
 
     def targets(self, sentences: Sequence[Sequence[str]]) -> list[Target]:
         """Every likely bracket with its probability, which says more than the best tree alone."""

@@ -1,6 +1,7 @@
 """Norms, activations and other work on one row at a time."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Norm:
         return _normalised(widened(rows, 1), self._gain, self._bias, self._is_centred, self._epsilon)
 
 
-@kernel(fastmath={"reassoc", "contract"})
+@partial(kernel, fastmath={"reassoc", "contract"})
 def _normalised(rows: np.ndarray, gain: np.ndarray, bias: np.ndarray, is_centred: bool, epsilon: float) -> np.ndarray:
     normed, width = fresh(*rows.shape), rows.shape[1]
     for row in range(len(rows)):

@@ -4,8 +4,10 @@ Arithmetic works lane by lane, and repeats a plain number in every lane. Nothing
 """
 
 import operator
+import zlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,9 +24,15 @@ _INDEX = ir.IntType(32)
 Combine = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
 
 _compiled: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
-kernel = partial(_compiled, cache=True, nogil=True)
 # For helpers in inner loops, which allocate nothing: counting their arrays' references would cost a third of the time.
 inlined = _compiled(forceinline=True, fastmath=False, no_cpython_wrapper=True, _nrt=False)
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
+    # Numba caches by name, and would not notice a change in a file that the function calls into.
+    function.__qualname__ += f"_{_SOURCES:x}"
+    return _compiled(function, cache=True, nogil=True, **options)
 
 
 class Vector(types.Type):

@@ -25,20 +25,15 @@ from sensicorpus.parsing.subwords import Inputs
 class Compact:
     def __init__(self, layers: Layers, words: np.ndarray, positions: np.ndarray, epsilon: float = 1e-12) -> None:
         weights = layers.weights
-        self._words, self._positions, self._shapes, self._widths = (
-            words,
-            positions,
-            weights["shapes"],
-            weights["widths"],
-        )
+        self._words, self._positions = words, positions
+        self._shapes, self._widths = weights["shapes"], weights["widths"]
         self._norm = layers.norm("norm", epsilon)
         self._layers: list[BertLayer] = []
         while (name := f"layers.{len(self._layers)}") + ".distance" in weights:
             bias = weights[f"{name}.distance"]
             attention = Attention(len(bias), weights[f"{name}.mix.weight"].shape[1] // len(bias), bias)
-            self._layers.append(
-                BertLayer(layers, {part: [f"{name}.{part}"] for part in BERT_PARTS}, attention, epsilon)
-            )
+            names = {part: [f"{name}.{part}"] for part in BERT_PARTS}
+            self._layers.append(BertLayer(layers, names, attention, epsilon))
         self._fenceposts, self._tags = layers.linear("fenceposts"), layers.precise_linear(*layers.parameters("tags"))
         self._labels = Linear(*whole_vectors(*layers.parameters("labels")))
 
@@ -52,11 +47,10 @@ class Compact:
             states = layer(states, bounds)
 
         after, posts = rows_at(sentences, "after", bounds)
-        fenceposts = self._fenceposts(states.take(np.stack([after - 1, after], 1), 0).reshape(len(after), -1))
-        # A word is read at its first and last subwords.
-        tags = self._tags(states.take(np.stack([after[:-1], after[1:] - 1], 1), 0).reshape(len(after) - 1, -1)).argmax(
+        fenceposts = self._fenceposts(_side_by_side(states, after - 1, after))
+        tags = self._tags(_side_by_side(states, after[:-1], after[1:] - 1)).argmax(
             1
-        )
+        )  # a word's first and last subwords
         return Reading(tags, posts, partial(self._label_scores, fenceposts))
 
     def _label_scores(self, fenceposts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -64,6 +58,10 @@ class Compact:
         scores = self._labels(hidden)
         scores += fit
         return scores
+
+
+def _side_by_side(states: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return states.take(np.stack([left, right], 1), 0).reshape(len(left), -1)
 
 
 @kernel
@@ -78,7 +76,7 @@ def _summed(
     return rows
 
 
-@kernel(fastmath={"reassoc"})
+@partial(kernel, fastmath={"reassoc"})
 def _spans(
     fenceposts: np.ndarray, widths: np.ndarray, starts: np.ndarray, ends: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from commands import measure
 
-from sensicorpus.files import file_hash
 from sensicorpus.sources import enron
+from sensicorpus.support.files import file_hash
 
 MEMBERS = 685_592
 

@@ -21,7 +21,7 @@ import sensicorpus
 from sensicorpus.annotation import agreement
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.pages import running  # noqa: E402
+from helpers.pages import running  # noqa: E402
 
 
 def median_seconds(work, times: int = 5) -> float:

@@ -19,9 +19,9 @@ from typing import Any, NamedTuple
 
 import click
 
+from sensicorpus.core.trees import unescape
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.training.treebank import read_treebank
-from sensicorpus.parsing.trees import unescape
 
 Sentences = list[list[str]]
 BASELINE = "tuned benepar"

@@ -13,7 +13,7 @@ from sensicorpus.detectors import networks, word_vectors
 from sensicorpus.detectors.recursive import RecursiveNetwork
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.node_by_node import plain_loss  # noqa: E402
+from helpers.node_by_node import plain_loss  # noqa: E402
 
 
 def main(release: str, type: str) -> None:

@@ -15,11 +15,11 @@ from unittest.mock import patch
 
 from commands import measure
 
+from sensicorpus.core.trees import replace_leaves
 from sensicorpus.parsing.engine import Parser
 from sensicorpus.parsing.models import Parsed
-from sensicorpus.parsing.trees import replace_leaves
-from sensicorpus.project import Corpus
 from sensicorpus.stages import STAGES
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.runner import run_stage
 
 _LONG_WORD = re.compile(r"(?<= )[a-z]{6,}(?=[ ,.])")

@@ -10,8 +10,8 @@ import random
 import re
 from pathlib import Path
 
+from sensicorpus.formats.extraction import ExtractOptions, extract
 from sensicorpus.text import find_boilerplate
-from sensicorpus.text.extraction import ExtractOptions, extract
 from sensicorpus.text.quality import junk_reason, word_count
 from sensicorpus.text.sentences import segment
 

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from sensicorpus.text.extraction import ExtractOptions, extract
+from sensicorpus.formats.extraction import ExtractOptions, extract
 
 SENSICORPUS = Path(sys.executable).with_name("sensicorpus")
 STAGES = [[SENSICORPUS, stage, "timed"] for stage in ("extract", "clean", "segment")]
@@ -25,7 +25,7 @@ punkt = PunktSentenceTokenizer()
 print(sum(len(punkt.tokenize(extract_text(path))) for path in sys.argv[1:]), "sentences")
 """
 IN_ONE_PROCESS = """
-from sensicorpus.cli import main
+from sensicorpus.cli.main import main
 for stage in ("extract", "clean", "segment"):
     main([stage, "timed"], standalone_mode=False)
 """

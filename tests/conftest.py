@@ -6,9 +6,9 @@ import pytest
 import requests
 from hypothesis import settings
 
-from sensicorpus import network
-from sensicorpus.project import Corpus
-from support.projects import build, new_project
+from helpers.projects import build, new_project
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support import http
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -26,11 +26,11 @@ def loopback_only(monkeypatch):
 
     def guarded(session, request, **options):
         if request.headers["User-Agent"].startswith("sensicorpus"):
-            assert network.is_loopback(urlsplit(request.url).hostname), f"a test asked for {request.url}"
+            assert http.is_loopback(urlsplit(request.url).hostname), f"a test asked for {request.url}"
         return send(session, request, **options)
 
     monkeypatch.setattr(requests.Session, "send", guarded)
-    monkeypatch.setattr(network, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(http, "FIRST_PAUSE", 0.001)
 
 
 @pytest.fixture(scope="session")

@@ -10,12 +10,12 @@ import pytest
 from openpyxl import Workbook, load_workbook
 from ruamel.yaml import YAML
 
-from sensicorpus.dataverse import client
-from sensicorpus.params import Params, Section, read_params
+from helpers.dataverse import TOKEN, Dataset, dataverse
+from helpers.projects import build, run, set_params
+from sensicorpus.app import server
+from sensicorpus.core.params import Params, Section, read_params
+from sensicorpus.release.dataverse import client
 from sensicorpus.sources import sample as sample_source
-from sensicorpus.web import server
-from support.dataverse import TOKEN, Dataset, dataverse
-from support.projects import build, run, set_params
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

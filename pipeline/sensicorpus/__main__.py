@@ -1,4 +1,4 @@
-from sensicorpus.cli import main
+from sensicorpus.cli.main import main
 
 if __name__ == "__main__":
     main(prog_name="sensicorpus")

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sensicorpus.errors import SensicorpusError, listing
 from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.support.errors import SensicorpusError, listing
 
 if TYPE_CHECKING:
     import nltk
@@ -60,7 +60,7 @@ def contents(corpus: str | Path) -> pd.DataFrame:
 
 def open_release(corpus: str | Path) -> Release:
     if str(corpus).lower().startswith(("doi:", "https://doi.org/")):
-        from sensicorpus.dataverse.fetching import open_published
+        from sensicorpus.release.dataverse.fetching import open_published
 
         return open_published(str(corpus))
     built = _project_releases()

@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 from nltk import Tree
 
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.core.trees import unescape
 from sensicorpus.parsing import Parser, models
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.networks.loading import open_model
 from sensicorpus.parsing.store import engine_folder
 from sensicorpus.parsing.stream import parse_stream
-from sensicorpus.parsing.trees import unescape
+from sensicorpus.support.errors import SensicorpusError
 
 pytest.importorskip("benepar")
 
@@ -172,7 +172,7 @@ def test_a_changed_release_is_refused(served, cache):
 
 
 def test_a_missing_extra_stops_the_download(served, cache, monkeypatch):
-    monkeypatch.setattr("sensicorpus.errors.find_spec", lambda module: None)
+    monkeypatch.setattr("sensicorpus.support.errors.find_spec", lambda module: None)
     with pytest.raises(SensicorpusError, match=r"\[benepar\]"):
         Parser.load("benepar_en3")
     assert not (cache / "downloads").exists()

@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from nltk import Tree
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing import Parser, engine, hub, models
+from sensicorpus.core.trees import leaves, unescape
+from sensicorpus.nn import hub
+from sensicorpus.parsing import Parser, engine, models
 from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
 from sensicorpus.parsing.stream import parse_stream
-from sensicorpus.parsing.trees import leaves, unescape
+from sensicorpus.support.errors import SensicorpusError
 
 SENTENCE = ["The", "board", "approved", "the", "merger", "."]
 
@@ -123,7 +124,7 @@ def test_an_unknown_model_is_named():
 
 
 def test_a_missing_extra_gives_both_ways_out(monkeypatch):
-    monkeypatch.setattr("sensicorpus.errors.find_spec", lambda module: None)
+    monkeypatch.setattr("sensicorpus.support.errors.find_spec", lambda module: None)
     models.check_available("compact")
     with pytest.raises(SensicorpusError, match=r"pip install .*\[benepar\].*compact"):
         models.check_available("benepar_en3")

@@ -7,10 +7,10 @@ from itertools import count, islice
 
 import pytest
 
-from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing import Parser, stream
 from sensicorpus.parsing.stream import parse_stream
-from sensicorpus.workers import map_batches
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.workers import map_batches
 
 # Kills itself half-way through its only batch, and prints a line for every sentence that it began.
 KILLED_RUN = """

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from sensicorpus.commands.parser import train_parser
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.cli.parser import train_parser
 from sensicorpus.parsing import Parser
 from sensicorpus.parsing.brackets import Bracketing, read_bracketings
 from sensicorpus.parsing.networks.compact import Compact
 from sensicorpus.parsing.networks.layers import Layers
 from sensicorpus.parsing.training.treebank import normalise, read_treebank
+from sensicorpus.support.errors import SensicorpusError
 
 pytest.importorskip("torch")
 

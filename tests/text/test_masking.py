@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sensicorpus.text.identity import fold, sentence_id
-from sensicorpus.text.masking import mask_private
+from sensicorpus.core.ids import fold
+from sensicorpus.text.identity import sentence_id
+from sensicorpus.text.personal import mask_private
 from sensicorpus.text.sentences import segment
 
 SPELLINGS = {

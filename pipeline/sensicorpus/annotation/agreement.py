@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sensicorpus.annotation.votes import UNNAMED
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.support.errors import SensicorpusError
 
 MAX_CATEGORIES, MAX_RATERS = 50, 200
 RESAMPLES = 1000

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.core.params import read_yaml
 from sensicorpus.labelling.labels_file import type_key
-from sensicorpus.params import read_yaml
+from sensicorpus.support.errors import SensicorpusError
 
 
 def read_definitions(path: Path, types: list[str], built_in: dict[str, str]) -> dict[str, str]:

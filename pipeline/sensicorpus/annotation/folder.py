@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.support.errors import SensicorpusError
 
 
 class AnnotationFolder:

@@ -8,8 +8,8 @@ from typing import Any
 
 from sensicorpus.annotation.sheets import read_answer, read_task_name
 from sensicorpus.annotation.votes import ANSWERS, UNNAMED, Vote
-from sensicorpus.errors import SensicorpusError
 from sensicorpus.sources.tree_files import ANNOTATORS, find_sets, read_set
+from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.text.identity import sentence_id
 
 ByAnnotator = dict[str, list[Vote]]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from filelock import FileLock
 
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.support.errors import SensicorpusError
 
 Record = TypeVar("Record")
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from sensicorpus.annotation.votes import read_votes
+from sensicorpus.core.params import Golden
 from sensicorpus.labelling.labels_file import type_key
-from sensicorpus.params import Golden
 
 
 def vote_frame(paths: Iterable[Path], types: Iterable[str] = ()) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sensicorpus.annotation import journal
-from sensicorpus.release.manifest import SPLITS
+from sensicorpus.core.splits import SPLITS
 
 
 def _from_record(record: dict[str, str]) -> tuple[str, str]:

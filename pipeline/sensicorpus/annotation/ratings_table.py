@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.spreadsheets import read_sheet, yes_or_no
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.spreadsheets import read_sheet, yes_or_no
 
 _ITEM_COLUMNS = {
     "id",

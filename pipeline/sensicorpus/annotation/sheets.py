@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sensicorpus.annotation.cards import Card
 from sensicorpus.annotation.votes import ANSWERS, Key, Vote, task_key
-from sensicorpus.spreadsheets import key, read_sheet, write_sheet, yes_or_no
+from sensicorpus.support.spreadsheets import key, read_sheet, write_sheet, yes_or_no
 
 _COLUMNS = {"task": 14, "before": 40, "sentence": 60, "after": 40, "sensitive": 12, "definition": 40, "document": 40}
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from sensicorpus.annotation import journal
 from sensicorpus.annotation.votes import Key, task_key
-from sensicorpus.labelling.chance import lots
-from sensicorpus.release.manifest import SPLITS
+from sensicorpus.core.chance import lots
+from sensicorpus.core.splits import SPLITS
 
 SHARES = dict(zip(SPLITS, (0.5, 0.25, 0.25), strict=True))  # as in the thesis's Table 10.5
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.support.errors import SensicorpusError, listing
 
 if TYPE_CHECKING:
     from sensicorpus.detectors.base import Detector, Options

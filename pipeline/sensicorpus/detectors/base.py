@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from sensicorpus.detectors.metrics import best_threshold
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.files import atomic
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import atomic
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from sensicorpus.params import Shared
+    from sensicorpus.core.params import Shared
 
 FORMAT_VERSION = 2  # a document detector of version 1 has no landmarks
 

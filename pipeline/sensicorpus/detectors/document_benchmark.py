@@ -17,8 +17,8 @@ from sensicorpus.detectors.folds import held_out
 from sensicorpus.detectors.metrics import confusion, from_counts
 from sensicorpus.detectors.published import REVIEWED_SHARES
 from sensicorpus.detectors.triage import Triage, trainable
-from sensicorpus.progress import bar
-from sensicorpus.workers import map_batches
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import map_batches
 
 FOLDS, SPLITS, TEST_SHARE, CURVE_POINTS = 10, 10, 0.2, 21
 

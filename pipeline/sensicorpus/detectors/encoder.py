@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from sensicorpus.caching import open_cache
-from sensicorpus.files import atomic, cache_folder
-from sensicorpus.parsing.hub import minilm_embeddings, minilm_file, minilm_tokenizer
+from sensicorpus.nn.hub import minilm_embeddings, minilm_file, minilm_tokenizer
 from sensicorpus.parsing.runtime import open_session
-from sensicorpus.progress import counted
-from sensicorpus.workers import batched, map_batches
+from sensicorpus.support.cache import open_cache
+from sensicorpus.support.files import atomic, cache_folder
+from sensicorpus.support.progress import counted
+from sensicorpus.support.workers import batched, map_batches
 
 NAME = "minilm-int8-v1"  # change it with anything that changes a vector
 WIDTH = 384

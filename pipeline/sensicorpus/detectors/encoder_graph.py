@@ -10,7 +10,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from sensicorpus.parsing.bert import Weights, bert_parts
+from sensicorpus.nn.bert import Weights, bert_parts
 
 LAYERS, HEADS, EPSILON = 6, 12, 1e-12
 _FUSED = {"DynamicQuantizeMatMul", "Gelu", "MultiHeadAttention"}

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from sensicorpus.detectors.encoder import WIDTH, Encoder
 from sensicorpus.detectors.landmarks import likeness
-from sensicorpus.workers import batched
+from sensicorpus.support.workers import batched
 
 MOST_SENTENCES, OPENING_SENTENCES = 100, 6
 _PIECES = 30_522  # MiniLM's vocabulary

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from sensicorpus.parsing.trees import labelled_template
+from sensicorpus.core.trees import labelled_template
 
 
 @dataclass(frozen=True)

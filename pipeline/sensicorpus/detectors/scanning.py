@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from sensicorpus.detectors.base import Detector
+from sensicorpus.formats.documents import NOTHING_TO_READ, Document
 from sensicorpus.text.boilerplate import find_boilerplate
-from sensicorpus.text.documents import NOTHING_TO_READ, Document
 from sensicorpus.text.reasons import SUBJECT_LABEL
 from sensicorpus.text.sentences import segment
 

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from sensicorpus import detectors, reader
+from sensicorpus.core.splits import SPLITS
 from sensicorpus.detectors.base import Detector, Options, groups_of
 from sensicorpus.detectors.encoder import encoder
 from sensicorpus.detectors.folds import fold_numbers
 from sensicorpus.detectors.metrics import only_right, score
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.progress import bar
-from sensicorpus.release.manifest import SPLITS
-from sensicorpus.workers import map_batches
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import map_batches
 
 FEWEST_POSITIVES, FEWEST_DOCUMENTS = 10, 5
 _RULES = ("InfRule", "C-san-1", "C-san-1.5", "C-san-2")

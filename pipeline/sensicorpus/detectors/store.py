@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sensicorpus import __version__, detectors, reader
 from sensicorpus.detectors.base import Detector, Options
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.progress import note
 from sensicorpus.release.manifest import set_path
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.progress import note
 
 
 class DetectorStore:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing.hub import minilm_embeddings, minilm_tokenizer
+from sensicorpus.nn.hub import minilm_embeddings, minilm_tokenizer
+from sensicorpus.support.errors import SensicorpusError
 
 SIZE = 100  # as in the thesis
 COMMONEST_GLOVE_WORDS = 50_000  # kept besides the corpus's own, for text that is scanned later

@@ -5,8 +5,8 @@ from collections import defaultdict
 import pandas as pd
 
 from sensicorpus.annotation.reviews import Review
-from sensicorpus.errors import SensicorpusError
 from sensicorpus.labelling.labels_file import DocumentNames, LabelsFile, type_key
+from sensicorpus.support.errors import SensicorpusError
 
 
 def label_documents(

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path, PurePosixPath
 
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.spreadsheets import Sheet, key, read_sheet, yes_or_no
+from sensicorpus.core.ids import type_name
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.spreadsheets import Sheet, key, read_sheet, yes_or_no
 
 METADATA_COLUMNS = ("family", "title", "description", "date", "url")
 
@@ -25,13 +26,6 @@ class Entry:
 class LabelsFile:
     types: list[str]
     entries: list[Entry]
-
-
-def type_name(written: str) -> str:
-    """A type's name, fit to name a folder."""
-    if not (name := re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", written)).strip("_-")):
-        raise SensicorpusError(f"'{written}' cannot name a type: it has no letter or digit.")
-    return name
 
 
 @cache

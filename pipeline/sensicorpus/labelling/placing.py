@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from sensicorpus.labelling.chance import lots
+from sensicorpus.core.chance import lots
+from sensicorpus.core.splits import SPLITS
 from sensicorpus.labelling.splits import assign_groups, by_lot, by_rank
-from sensicorpus.release.manifest import SPLITS
 
 _SPLITS = np.array(SPLITS, dtype=object)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from sensicorpus.labelling.chance import lots
-from sensicorpus.params import Silver
+from sensicorpus.core.chance import lots
+from sensicorpus.core.params import Silver
 
 
 def label_sentences(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sensicorpus.labelling.chance import lots
+from sensicorpus.core.chance import lots
 
 TOLERANCE = 0.004  # of a column's sentences
 MOST_PASSES = 12

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing.trees import unescape
+from sensicorpus.core.trees import unescape
+from sensicorpus.support.errors import SensicorpusError
 
 CHAIN = "::"  # joins the labels of nodes over the same words, from the top, as benepar does: S::VP
 _NODE = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from sensicorpus.workers import batched
+from sensicorpus.support.workers import batched
 
 # Enough that reading the weights costs little beside the products, and few enough for the CPU's cache.
 CHUNK_TOKENS = 400

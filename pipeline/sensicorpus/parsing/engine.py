@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.core.trees import escape
 from sensicorpus.parsing.brackets import CHAIN
 from sensicorpus.parsing.chart import best_brackets
 from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
@@ -19,8 +19,8 @@ from sensicorpus.parsing.networks.batch import Scores
 from sensicorpus.parsing.networks.loading import open_model
 from sensicorpus.parsing.store import engine_folder
 from sensicorpus.parsing.subwords import Inputs, TooLong
-from sensicorpus.parsing.trees import escape
-from sensicorpus.workers import batched, core_count
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.workers import batched, core_count
 
 MAX_DEPTH = 450  # NLTK reads no tree deeper than 500
 

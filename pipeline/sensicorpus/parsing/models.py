@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from sensicorpus.errors import SensicorpusError, require_extra
-from sensicorpus.files import file_hash
+from sensicorpus.support.errors import SensicorpusError, require_extra
+from sensicorpus.support.files import file_hash
 
 # Raise this when a change to the code changes any tree: it retires cached trees and converted models.
 ENGINE_VERSION = 3

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.files import atomic, cache_folder
 from sensicorpus.parsing.models import CHECKPOINT, RELEASES, check_available, ready_folder, signature
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import atomic, cache_folder
 
 
 def engine_folder(model: str) -> Path:
@@ -26,7 +26,7 @@ def engine_folder(model: str) -> Path:
 
 
 def _unpacked(name: str, scratch: Path) -> Path:
-    from sensicorpus.download import Downloader, Remote
+    from sensicorpus.support.downloads import Downloader, Remote
 
     release = RELEASES[name]
     remote = Remote(f"{name}.zip", [release.url], {release.algorithm: release.digest})

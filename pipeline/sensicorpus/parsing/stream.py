@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sensicorpus.caching import open_cache
-from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing.chunks import in_chunks
 from sensicorpus.parsing.models import DESCRIPTION, GRAPH, RELEASES, Parsed, signature
 from sensicorpus.parsing.store import engine_folder
-from sensicorpus.workers import core_count, map_batches
+from sensicorpus.support.cache import open_cache
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.workers import core_count, map_batches
 
 if TYPE_CHECKING:
     from sensicorpus.parsing.engine import Parser

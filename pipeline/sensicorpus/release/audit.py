@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from sensicorpus.release.manifest import SPLITS, Release, set_path
+from sensicorpus.core.splits import SPLITS
+from sensicorpus.core.tables import read_batches
+from sensicorpus.release.manifest import Release, set_path
 from sensicorpus.sources.tree_files import ANNOTATORS, find_sets, read_set
-from sensicorpus.tables import read_batches
+from sensicorpus.support.workers import batched, map_batches
 from sensicorpus.text.identity import sentence_id
 from sensicorpus.text.quality import has_residue
-from sensicorpus.workers import batched, map_batches
 
 # Rows of sentence_id, doc_id, text and label, with the type, labels and split that they stand in.
 Batches = Iterable[tuple[tuple[str, str, str], pd.DataFrame]]

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from sensicorpus.core.tables import RELEASE_SCHEMAS
 from sensicorpus.release.licences import find_licence
-from sensicorpus.tables import RELEASE_SCHEMAS
 
 PARQUET = "application/x-parquet"
 COLUMNS = {

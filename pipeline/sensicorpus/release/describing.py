@@ -10,10 +10,10 @@ from ruamel.yaml import YAML
 
 from sensicorpus import __version__
 from sensicorpus.annotation import agreement
-from sensicorpus.files import file_hash, write_json, write_text
 from sensicorpus.release.croissant import COLUMNS, croissant
 from sensicorpus.release.licences import find_licence
 from sensicorpus.release.manifest import FORMAT_VERSION, MANIFEST, file_names, set_path
+from sensicorpus.support.files import file_hash, write_json, write_text
 
 _THESIS = {
     "type": "thesis",

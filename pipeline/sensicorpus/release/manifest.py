@@ -2,14 +2,14 @@
 
 import json
 import os
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
-from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.files import file_hash, stays_inside
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-SPLITS = ("train", "dev", "test")
 
 
 def set_path(type: str, labels: str, split: str, ending: str = "parquet") -> str:
@@ -65,8 +65,6 @@ class Release:
 
     def altered_files(self) -> list[str]:
         """Files that were changed, removed or added since the release was written."""
-        from sensicorpus.files import file_hash
-
         expected = {name: entry["sha256"] for name, entry in self.manifest["files"].items()}
         found = {name: file_hash(self.folder / name) for name in file_names(self.folder) if name != MANIFEST}
         return sorted(name for name in expected.keys() | found.keys() if expected.get(name) != found.get(name))
@@ -75,9 +73,3 @@ class Release:
 def file_names(folder: Path) -> list[str]:
     """The files of a release, without the hidden ones that file managers leave behind."""
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*") if path.is_file())
-
-
-def stays_inside(name: str) -> bool:
-    """Whether a path from an archive, a server or a manifest stays in the folder that it is joined to."""
-    path = PurePosixPath(name.replace("\\", "/"))
-    return not path.is_absolute() and ".." not in path.parts and name[1:3] not in (":/", ":\\")

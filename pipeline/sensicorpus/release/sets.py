@@ -7,9 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from sensicorpus.parsing.trees import labelled_template, with_label
+from sensicorpus.core.tables import RELEASE_SCHEMAS, Writer, write_table
+from sensicorpus.core.trees import labelled_template, with_label
 from sensicorpus.release.manifest import set_path
-from sensicorpus.tables import RELEASE_SCHEMAS, Writer, write_table
 
 SetKey = tuple[str, str, str]  # type, labels, split
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.params import read_yaml
-from sensicorpus.parsing.trees import replace_leaves
+from sensicorpus.core.params import read_yaml
+from sensicorpus.core.trees import replace_leaves
+from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.text.identity import sentence_id
 from sensicorpus.text.sentences import segment
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.progress import bar
-from sensicorpus.release.manifest import stays_inside
-from sensicorpus.workers import core_count
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import stays_inside
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import core_count
 
 
 def members(path: Path, wanted: Callable[[str], bool]) -> Iterator[tuple[str, bytes]]:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.params import Params
+from sensicorpus.core.params import Params
+from sensicorpus.support.errors import SensicorpusError
 
 if TYPE_CHECKING:
-    from sensicorpus.download import Downloader
+    from sensicorpus.support.downloads import Downloader
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Job:
     facts: dict[str, Any] = field(default_factory=dict)
 
     def downloader(self) -> Downloader:
-        from sensicorpus.download import Downloader
+        from sensicorpus.support.downloads import Downloader
 
         return Downloader(self.raw, self.params.download.mirror, self.params.download.sha256)
 

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from sensicorpus.download import Remote, starts_with
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.progress import warn
 from sensicorpus.sources.archives import members
 from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.support.downloads import Remote, starts_with
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.progress import warn
 
 _QRELS_MIRROR = "https://trec-legal.umiacs.umd.edu/corpora/trec/legal10-results/qrels.t10legallearn.gz"
 QRELS = Remote(

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sensicorpus.files import list_files
 from sensicorpus.labelling.labels_file import DocumentNames, read_labels
 from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.support.files import list_files
 
 
 def files_in(folder: Path, labels: Path, types: list[str] | None) -> Iterator[SourceFile]:

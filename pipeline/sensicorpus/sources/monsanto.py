@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from sensicorpus.download import Lookup, Remote, starts_with
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.release.manifest import stays_inside
 from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.support.downloads import Lookup, Remote, starts_with
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import stays_inside
 
 CHART_URL = "https://raw.githubusercontent.com/neerbek/taboo-mon/3dc74fd38b112531db8b5f696ed92b894cc0a3b3/"
 WAYBACK_URL = "https://archive.org/wayback/available?url={url}&timestamp=20180412"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sensicorpus.download import Remote
-from sensicorpus.errors import SensicorpusError
 from sensicorpus.sources.archives import members
 from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.support.downloads import Remote
+from sensicorpus.support.errors import SensicorpusError
 
 URL = (
     "https://codeload.github.com/privacy-incidents-database/incidents-collection/tar.gz/"

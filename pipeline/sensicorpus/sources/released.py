@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from sensicorpus.download import Remote, starts_with
-from sensicorpus.params import Params
-from sensicorpus.release.manifest import SPLITS
+from sensicorpus.core.params import Params
+from sensicorpus.core.splits import SPLITS
 from sensicorpus.sources.base import Job, Source, SourceFile
 from sensicorpus.sources.tree_files import find_sets
+from sensicorpus.support.downloads import Remote, starts_with
 
 URL = "https://raw.githubusercontent.com/neerbek/taboo-core/205146a6d7531cb10907953d1b732ac80b12e062/"
 NAMES = [name for split in SPLITS for name in (f"trees/{split}.txt", f"201/{split}_custom250_random.txt")]

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.labelling.labels_file import type_name
-from sensicorpus.parsing.trees import escape, unescape
-from sensicorpus.release.manifest import SPLITS, stays_inside
+from sensicorpus.core.ids import type_name
+from sensicorpus.core.splits import SPLITS
+from sensicorpus.core.trees import escape, unescape
 from sensicorpus.sources import enron, monsanto
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.files import stays_inside
 
 ANNOTATORS = 3
 _TYPES = {str(topic): type for topic, type in enron.TYPES.items()}

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from sensicorpus import detectors, tables
-from sensicorpus.errors import require_detectors
-from sensicorpus.files import file_hash, write_json
-from sensicorpus.project import Corpus
+from sensicorpus import detectors
+from sensicorpus.core import tables
 from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import require_detectors
+from sensicorpus.support.files import file_hash, write_json
 
 RESULTS = "benchmark.json"
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from sensicorpus import tables
-from sensicorpus.progress import counted
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import tally
 from sensicorpus.stages.shared.text_batches import batch_documents, text_workers
+from sensicorpus.support.progress import counted
+from sensicorpus.support.workers import map_batches
 from sensicorpus.text.boilerplate import find_boilerplate
-from sensicorpus.workers import map_batches
 
 
 def run(corpus: Corpus) -> str:

@@ -4,14 +4,14 @@ import hashlib
 import os
 from typing import Any
 
-from sensicorpus import tables
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.files import file_hash, write_text
-from sensicorpus.progress import counted, warn
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
 from sensicorpus.sources import SOURCES
 from sensicorpus.sources.base import Job, SourceFile
-from sensicorpus.workers import batched
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.files import file_hash, write_text
+from sensicorpus.support.progress import counted, warn
+from sensicorpus.support.workers import batched
 
 
 def run(corpus: Corpus) -> str:

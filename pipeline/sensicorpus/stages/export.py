@@ -1,16 +1,16 @@
 """Write the release: the sets, the files that describe them, and the manifest."""
 
-from sensicorpus import tables
 from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.errors import listing
-from sensicorpus.files import atomic
-from sensicorpus.progress import warn
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
 from sensicorpus.release.describing import describe_release
 from sensicorpus.release.sets import SetWriter
 from sensicorpus.release.withholding import read_withhold_list
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared import release_rows
 from sensicorpus.stages.shared.summary import about, summarise
+from sensicorpus.support.errors import listing
+from sensicorpus.support.files import atomic
+from sensicorpus.support.progress import warn
 
 
 def run(corpus: Corpus) -> str:

@@ -9,14 +9,14 @@ from functools import partial
 from itertools import tee
 from typing import Any
 
-from sensicorpus import tables
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.progress import counted
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.formats.extraction import Document, ExtractOptions, extract_each, read_file
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import drop_row, tally
-from sensicorpus.text.extraction import Document, ExtractOptions, extract_each, read_file
-from sensicorpus.text.isolation import interruptible
-from sensicorpus.workers import batched, map_batches
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.isolation import interruptible
+from sensicorpus.support.progress import counted
+from sensicorpus.support.workers import batched, map_batches
 
 Row = dict[str, Any]
 BATCH_BYTES = 200_000  # so that a few scanned PDFs still keep every core busy

@@ -6,13 +6,13 @@ from itertools import tee
 
 import pyarrow as pa
 
-from sensicorpus import tables
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.progress import counted
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.progress import counted
+from sensicorpus.support.workers import map_batches
 from sensicorpus.text.quality import junk_reason, word_count
-from sensicorpus.workers import map_batches
 
 
 def run(corpus: Corpus) -> str:

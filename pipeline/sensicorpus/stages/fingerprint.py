@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.files import file_hash, write_json
 from sensicorpus.parsing import models
-from sensicorpus.project import Corpus
 from sensicorpus.stages import STAGES
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.files import file_hash, write_json
 
 PACKAGE = Path(__file__).parents[1]
 # Every stage pays for this search when it starts, and parsing the modules takes far longer.

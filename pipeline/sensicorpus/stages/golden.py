@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from sensicorpus import tables
 from sensicorpus.annotation.agreement import measure_votes
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.merging import merge_votes, vote_frame
-from sensicorpus.errors import listing
-from sensicorpus.progress import bar, warn
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import listing
+from sensicorpus.support.progress import bar, warn
 
 
 def current_votes(corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:

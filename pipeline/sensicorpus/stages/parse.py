@@ -5,12 +5,12 @@ from collections import Counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sensicorpus import tables
-from sensicorpus.errors import SensicorpusError
+from sensicorpus.core import tables
 from sensicorpus.parsing.stream import parse_stream
-from sensicorpus.progress import counted
-from sensicorpus.project import Corpus
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.progress import counted
 
 
 def run(corpus: Corpus) -> str:

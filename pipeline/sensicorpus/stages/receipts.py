@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sensicorpus.files import file_hash, write_json
-from sensicorpus.project import Corpus
 from sensicorpus.stages import STAGES
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.fingerprint import fingerprint
+from sensicorpus.support.files import file_hash, write_json
 
 
 def _path(stage: str, corpus: Corpus) -> Path:

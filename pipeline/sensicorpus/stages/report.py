@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from sensicorpus import tables, thesis
 from sensicorpus.annotation import agreement
+from sensicorpus.core import tables
 from sensicorpus.detectors import printing
-from sensicorpus.files import write_json, write_text
-from sensicorpus.progress import bar
-from sensicorpus.project import Corpus
 from sensicorpus.release import audit
 from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.sources import thesis
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.files import write_json, write_text
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import map_batches
 from sensicorpus.text.quality import word_count
-from sensicorpus.workers import map_batches
 
 EXAMPLES, EXAMPLE_CHARACTERS = 3, 240
 

@@ -5,12 +5,12 @@ from importlib import import_module
 
 from filelock import FileLock, Timeout
 
-from sensicorpus import tables
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.files import remove
+from sensicorpus.core import tables
 from sensicorpus.parsing.models import check_available
-from sensicorpus.project import Corpus
 from sensicorpus.stages import fingerprint, receipts
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import remove
 
 # The authors' files are sentences, trees, labels and splits already.
 _NOT_FOR_IMPORTED = ("extract", "clean", "segment", "filter", "parse", "silver", "split", "golden")

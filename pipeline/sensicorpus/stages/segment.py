@@ -7,16 +7,16 @@ from typing import Any
 
 import pyarrow as pa
 
-from sensicorpus import tables
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.progress import bar
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import drop_row
 from sensicorpus.stages.shared.text_batches import batch_documents, text_workers
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import map_batches
 from sensicorpus.text.page_numbers import PageNumbers
 from sensicorpus.text.sentences import Sentence, compact_sentences
 from sensicorpus.text.spans import Span
-from sensicorpus.workers import map_batches
 
 # Arrow splits faster than Python, but for fewer than this that does not pay for loading its functions.
 _MANY_SENTENCES = 1000

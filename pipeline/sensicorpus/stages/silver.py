@@ -4,17 +4,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensicorpus import tables
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.reviews import read_reviews
-from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.core import tables
 from sensicorpus.labelling.documents import label_documents
 from sensicorpus.labelling.groups import group_documents
 from sensicorpus.labelling.labels_file import read_labels
 from sensicorpus.labelling.silver import label_sentences
-from sensicorpus.progress import bar, warn
-from sensicorpus.project import Corpus
 from sensicorpus.sources import SOURCES
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.progress import bar, warn
 
 
 def run(corpus: Corpus) -> str:

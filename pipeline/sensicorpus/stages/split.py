@@ -3,14 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from sensicorpus import tables, thesis
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.pins import read_pins
-from sensicorpus.errors import listing
+from sensicorpus.core import tables
+from sensicorpus.core.splits import SPLITS
 from sensicorpus.labelling import placing
-from sensicorpus.progress import bar, warn
-from sensicorpus.project import Corpus
-from sensicorpus.release.manifest import SPLITS
+from sensicorpus.sources import thesis
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import listing
+from sensicorpus.support.progress import bar, warn
 
 
 def run(corpus: Corpus) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate, takewhile
 
 from sensicorpus.text.lexicon import FUNCTION_WORDS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
-from sensicorpus.text.masking import cuts_private
+from sensicorpus.text.personal import cuts_private
 
 _LINE = re.compile(r"(\S(?:[^\n\f]*\S)?)")
 _BULLET = r"[-*+•·▪■●○◦‣–—§?o\uf000-\uf8ff]\s|[•▪●◦‣]"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
-from sensicorpus.text.masking import cuts_private
 from sensicorpus.text.nltk_parts import PunktParameters, PunktSentenceTokenizer
+from sensicorpus.text.personal import cuts_private
 
 _PARAMETERS = PunktParameters()
 _PARAMETERS.abbrev_types = set(TITLES | ABBREVIATIONS)

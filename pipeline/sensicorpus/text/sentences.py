@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from sensicorpus.core.ids import text_id
 from sensicorpus.text.blocks import find_blocks
 from sensicorpus.text.boundaries import sentence_ends
 from sensicorpus.text.characters import normalise
-from sensicorpus.text.identity import id_of_masked
-from sensicorpus.text.masking import mask_private
+from sensicorpus.text.personal import mask_private
 from sensicorpus.text.reasons import CREDIT, REDACTIONS, SUBJECT_LABEL, TRANSPARENT
 from sensicorpus.text.roles import HEADING, SUBJECT, block_roles
 from sensicorpus.text.spans import Span, blanked
@@ -62,7 +62,7 @@ def _analysed(plain: str, mask: bool) -> tuple[str, str, str, tuple[str, ...]]:
     """Remembered, because mail quotes and forwards most of its sentences."""
     masked, kinds = mask_private(plain)
     shown = masked if mask else plain
-    return shown, spaced_tokens(shown), id_of_masked(masked), (*kinds,) if mask else ()
+    return shown, spaced_tokens(shown), text_id(masked), (*kinds,) if mask else ()
 
 
 def _sentence_offsets(text: str, barriers: list[Span]) -> Iterator[tuple[int, int, str]]:

@@ -5,8 +5,8 @@ import string
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from sensicorpus.text.masking import PLACEHOLDERS
 from sensicorpus.text.nltk_parts import NLTKWordTokenizer
+from sensicorpus.text.personal import PLACEHOLDERS
 
 _TREEBANK = NLTKWordTokenizer()
 _KEPT_WHOLE = re.compile(

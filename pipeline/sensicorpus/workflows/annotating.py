@@ -6,19 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from sensicorpus import tables
 from sensicorpus.annotation import importing, sheets
 from sensicorpus.annotation.cards import Card
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.merging import vote_frame
 from sensicorpus.annotation.tasks import Task, add_tasks, draw, read_tasks
 from sensicorpus.annotation.votes import read_votes, record_votes
-from sensicorpus.errors import SensicorpusError, listing, require_detectors
+from sensicorpus.core import tables
 from sensicorpus.labelling.labels_file import type_key
-from sensicorpus.progress import warn
-from sensicorpus.project import Corpus
 from sensicorpus.sources.monsanto import repair_bates
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.summary import definitions
+from sensicorpus.support.errors import SensicorpusError, listing, require_detectors
+from sensicorpus.support.progress import warn
 from sensicorpus.workflows.pinning import pin_splits
 
 NEIGHBOURS = 3

@@ -1,10 +1,10 @@
 """A built corpus's search index, made on first use."""
 
-from sensicorpus import tables
-from sensicorpus.files import file_hash
-from sensicorpus.progress import counted
-from sensicorpus.project import Corpus
-from sensicorpus.search import FIELDS, DocumentIndex, build_index
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.files import file_hash
+from sensicorpus.support.progress import counted
+from sensicorpus.workflows.search import FIELDS, DocumentIndex, build_index
 
 
 def document_index(corpus: Corpus) -> DocumentIndex:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from sensicorpus import tables
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.reviews import read_reviews
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
 from sensicorpus.release.withholding import read_withhold_list
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared import release_rows
 from sensicorpus.stages.shared.document_rows import document_labels
+from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.workflows.pinning import pin_splits
 from sensicorpus.workflows.reviewing import predict_documents
 

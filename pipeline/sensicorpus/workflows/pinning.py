@@ -1,9 +1,9 @@
 """Fix a built corpus's splits, once people depend on them."""
 
-from sensicorpus import tables
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.pins import add_pins
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
 
 
 def pin_splits(corpus: Corpus) -> int:

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.dataverse.client import Dataverse
-from sensicorpus.dataverse.metadata import missing_metadata
-from sensicorpus.dataverse.publishing import Publisher
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.network import is_loopback
-from sensicorpus.project import Corpus
+from sensicorpus.release.dataverse.client import Dataverse
+from sensicorpus.release.dataverse.metadata import missing_metadata
+from sensicorpus.release.dataverse.publishing import Publisher
 from sensicorpus.release.manifest import MANIFEST, Release
 from sensicorpus.stages import receipts
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.runner import exclusively
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.http import is_loopback
 from sensicorpus.workflows.pinning import pin_splits
 
 

@@ -3,15 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from sensicorpus import reader, tables
+from sensicorpus import reader
+from sensicorpus.core import tables
 from sensicorpus.detectors import ranking
 from sensicorpus.detectors.base import Options
 from sensicorpus.detectors.metrics import confusion
 from sensicorpus.detectors.triage import Triage, trainable
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.progress import counted, warn
-from sensicorpus.project import Corpus
+from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.document_rows import document_batches, document_labels, documents
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.progress import counted, warn
 from sensicorpus.workflows.scanning import Scanner
 
 

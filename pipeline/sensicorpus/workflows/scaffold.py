@@ -10,15 +10,15 @@ from filelock import FileLock
 from ruamel.yaml import YAML
 
 from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.errors import SensicorpusError, listing
-from sensicorpus.files import list_files, write_text
+from sensicorpus.core.params import SOURCE_DEFAULTS, read_params, read_yaml, resolve
 from sensicorpus.labelling.labels_file import DocumentNames, read_labels
-from sensicorpus.params import SOURCE_DEFAULTS, read_params, read_yaml, resolve
 from sensicorpus.parsing.models import check_available
-from sensicorpus.progress import warn
-from sensicorpus.project import PARAMS
 from sensicorpus.sources import SOURCES
 from sensicorpus.sources.tree_files import find_sets
+from sensicorpus.stages.corpus import PARAMS
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.files import list_files, write_text
+from sensicorpus.support.progress import warn
 
 # The repository is itself a project, and its files are the template. A wheel carries them in `template`.
 _PACKAGE = Path(__file__).parents[1]

@@ -13,17 +13,17 @@ import pandas as pd
 import pyarrow as pa
 
 from sensicorpus import reader
+from sensicorpus.core.params import Shared
+from sensicorpus.core.tables import write_table
 from sensicorpus.detectors.base import Detector, Options
 from sensicorpus.detectors.scanning import passages, score, unread_parts
 from sensicorpus.detectors.store import DetectorStore
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.files import atomic, cache_folder, list_files
-from sensicorpus.params import Shared
-from sensicorpus.project import Corpus
-from sensicorpus.tables import write_table
-from sensicorpus.text.extraction import ExtractOptions, extract, read_file
+from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import atomic, cache_folder, list_files
+from sensicorpus.support.workers import batched, map_batches
 from sensicorpus.text.page_numbers import PageNumbers
-from sensicorpus.workers import batched, map_batches
 
 SCHEMA = pa.schema(
     {"file": pa.string(), "page": pa.int64(), "start": pa.int64(), "end": pa.int64(), "part": pa.string()}

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from safetensors.numpy import save_file
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.files import write_json
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.checkpoints.reference import Reference
 from sensicorpus.parsing.checkpoints.weights import read_network, typical_inputs
@@ -15,7 +13,9 @@ from sensicorpus.parsing.engine import Parser
 from sensicorpus.parsing.models import DESCRIPTION, TOKENIZER, WEIGHTS
 from sensicorpus.parsing.networks.loading import benepar_subwords
 from sensicorpus.parsing.subwords import MAX_SUBWORDS
-from sensicorpus.progress import bar
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import write_json
+from sensicorpus.support.progress import bar
 
 MIN_AGREEMENT = 99.0
 PRECISIONS = ("int8", "int16", "float32")  # fastest first

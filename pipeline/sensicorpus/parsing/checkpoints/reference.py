@@ -9,8 +9,8 @@ from benepar import InputSentence
 from benepar.parse_chart import ChartParser
 from benepar.ptb_unescape import guess_space_after, ptb_unescape
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing.trees import escape
+from sensicorpus.core.trees import escape
+from sensicorpus.support.errors import SensicorpusError
 
 SUBBATCH_SUBWORDS = 500  # with no limit, benepar takes tens of gigabytes on long sentences
 

@@ -4,16 +4,16 @@ import numpy as np
 import torch
 from transformers.models.t5.modeling_t5 import T5Attention
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.parsing.bert import Weights
+from sensicorpus.nn.bert import Weights
+from sensicorpus.nn.kernels.linear import RmsNorm
+from sensicorpus.nn.kernels.rows import GELUS, Norm
 from sensicorpus.parsing.checkpoints.reference import Reference
-from sensicorpus.parsing.kernels.linear import RmsNorm
-from sensicorpus.parsing.kernels.rows import GELUS, Norm
 from sensicorpus.parsing.networks.benepar import Benepar
 from sensicorpus.parsing.networks.encoders import BERTS, PREFIX
 from sensicorpus.parsing.networks.layers import Layer, Layers
 from sensicorpus.parsing.subwords import MAX_SUBWORDS, Inputs
-from sensicorpus.workers import batched
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.workers import batched
 
 
 def read_network(reference: Reference) -> tuple[dict[str, np.ndarray], dict]:

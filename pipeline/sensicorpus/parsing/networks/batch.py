@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sensicorpus.nn.kernels.rows import LANES, best_of_rows
 from sensicorpus.parsing.chart import span_bounds
-from sensicorpus.parsing.kernels.rows import LANES, best_of_rows
 from sensicorpus.parsing.subwords import Inputs
 
 _SPANS_AT_ONCE = 768  # their vectors stay in the cache, however long a sentence is

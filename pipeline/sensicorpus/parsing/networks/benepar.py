@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from sensicorpus.parsing.kernels.attention import Attention
+from sensicorpus.nn.kernels.attention import Attention
 from sensicorpus.parsing.networks.batch import Reading, Scores, places_within, score_sentences, whole_vectors
 from sensicorpus.parsing.networks.encoders import T5, Bert
 from sensicorpus.parsing.networks.layers import Layers

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from sensicorpus.parsing.bert import BERT_PARTS
-from sensicorpus.parsing.kernels.attention import Attention
-from sensicorpus.parsing.kernels.linear import Linear
-from sensicorpus.parsing.kernels.vectors import kernel
+from sensicorpus.nn.bert import BERT_PARTS
+from sensicorpus.nn.kernels.attention import Attention
+from sensicorpus.nn.kernels.linear import Linear
+from sensicorpus.nn.kernels.vectors import kernel
 from sensicorpus.parsing.networks.batch import (
     Reading,
     Scores,

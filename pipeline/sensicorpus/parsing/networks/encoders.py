@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from sensicorpus.parsing.bert import BERT_PARTS
-from sensicorpus.parsing.kernels.attention import Attention
-from sensicorpus.parsing.kernels.linear import RmsNorm
-from sensicorpus.parsing.kernels.rows import gelu
-from sensicorpus.parsing.kernels.tiles import fresh
+from sensicorpus.nn.bert import BERT_PARTS
+from sensicorpus.nn.kernels.attention import Attention
+from sensicorpus.nn.kernels.linear import RmsNorm
+from sensicorpus.nn.kernels.rows import gelu
+from sensicorpus.nn.kernels.tiles import fresh
 from sensicorpus.parsing.networks.batch import end_to_end, places_within, rows_at
 from sensicorpus.parsing.networks.layers import BertLayer, Layer, Layers
 from sensicorpus.parsing.subwords import Inputs

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from sensicorpus.parsing.bert import Weights
-from sensicorpus.parsing.kernels.attention import Attention
-from sensicorpus.parsing.kernels.linear import Int8Linear, Int16Linear, Linear, RmsNorm
-from sensicorpus.parsing.kernels.rows import Norm, gelu
-from sensicorpus.parsing.kernels.screening import ScreenedLinear
-from sensicorpus.parsing.kernels.sparse import ReluLinear
+from sensicorpus.nn.bert import Weights
+from sensicorpus.nn.kernels.attention import Attention
+from sensicorpus.nn.kernels.linear import Int8Linear, Int16Linear, Linear, RmsNorm
+from sensicorpus.nn.kernels.rows import Norm, gelu
+from sensicorpus.nn.kernels.screening import ScreenedLinear
+from sensicorpus.nn.kernels.sparse import ReluLinear
 
 Layer = Callable[..., np.ndarray]  # of rows and, if it is linear, perhaps of what its product is added to
 

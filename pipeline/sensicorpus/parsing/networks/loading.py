@@ -7,7 +7,7 @@ from typing import NamedTuple
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from sensicorpus.parsing.hub import minilm_embeddings, minilm_tokenizer
+from sensicorpus.nn.hub import minilm_embeddings, minilm_tokenizer
 from sensicorpus.parsing.models import GRAPH, TOKENIZER, WEIGHTS
 from sensicorpus.parsing.networks.batch import Network
 from sensicorpus.parsing.networks.benepar import Benepar

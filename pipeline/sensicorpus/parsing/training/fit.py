@@ -8,15 +8,15 @@ import torch
 from torch import Tensor
 from torch.optim.swa_utils import get_ema_multi_avg_fn
 
-from sensicorpus.parsing.bert import Weights
+from sensicorpus.nn.bert import Weights
 from sensicorpus.parsing.brackets import Bracketing, keep_words
 from sensicorpus.parsing.subwords import Inputs
 from sensicorpus.parsing.training.loss import Target, TreeLoss
 from sensicorpus.parsing.training.network import CompactNetwork
 from sensicorpus.parsing.training.pretrained import Pretrained
 from sensicorpus.parsing.training.prune import Pruner
-from sensicorpus.progress import bar
-from sensicorpus.workers import batched
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import batched
 
 Lesson = Bracketing | Target  # from a treebank, or from the teacher
 

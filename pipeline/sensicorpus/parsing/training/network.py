@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sensicorpus.parsing.bert import bert_parts
+from sensicorpus.nn.bert import bert_parts
 from sensicorpus.parsing.chart import span_bounds
 from sensicorpus.parsing.subwords import CompactSubwords, Inputs
 from sensicorpus.parsing.training.pretrained import Pretrained

@@ -7,7 +7,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, pre_tokenizers
 
-from sensicorpus.parsing.hub import hub_file, minilm_embeddings, minilm_file, minilm_tokenizer
+from sensicorpus.nn.hub import hub_file, minilm_embeddings, minilm_file, minilm_tokenizer
 from sensicorpus.parsing.subwords import CompactSubwords
 
 ROBERTA = "FacebookAI/roberta-base"

@@ -7,13 +7,11 @@ from pathlib import Path
 
 from safetensors.numpy import save
 
-from sensicorpus.errors import SensicorpusError
-from sensicorpus.files import atomic, write_json
-from sensicorpus.parsing.bert import Weights
+from sensicorpus.nn.bert import Weights
+from sensicorpus.nn.kernels.linear import round_to_int8
 from sensicorpus.parsing.brackets import Bracketing, bracket_f1
 from sensicorpus.parsing.chunks import CHUNK_TOKENS
 from sensicorpus.parsing.engine import Parser
-from sensicorpus.parsing.kernels.linear import round_to_int8
 from sensicorpus.parsing.models import DESCRIPTION, GRAPH, WEIGHTS
 from sensicorpus.parsing.subwords import CompactSubwords
 from sensicorpus.parsing.training.fit import MAX_WORDS, Lesson, Trainer
@@ -21,8 +19,10 @@ from sensicorpus.parsing.training.loss import Target, TreeLoss
 from sensicorpus.parsing.training.pretrained import minilm, roberta
 from sensicorpus.parsing.training.teacher import Teacher
 from sensicorpus.parsing.training.treebank import read_treebank
-from sensicorpus.progress import bar
-from sensicorpus.workers import Item, batched, map_batches
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import atomic, write_json
+from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import Item, batched, map_batches
 
 HELD_OUT_ONE_IN = 40
 TEACHER_PASSES, TEXT_PASSES = 3, 3

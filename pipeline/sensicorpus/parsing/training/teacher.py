@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from sensicorpus.parsing.bert import Weights
+from sensicorpus.nn.bert import Weights
 from sensicorpus.parsing.chart import span_bounds, span_probabilities
 from sensicorpus.parsing.networks.compact import Compact
 from sensicorpus.parsing.networks.layers import Layers

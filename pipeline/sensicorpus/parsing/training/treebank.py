@@ -3,8 +3,8 @@
 from itertools import accumulate
 from pathlib import Path
 
-from sensicorpus.errors import SensicorpusError
 from sensicorpus.parsing.brackets import Bracketing, keep_words, read_bracketings
+from sensicorpus.support.errors import SensicorpusError
 
 _SILENT_TAGS = {"-NONE-", "CODE", "SU"}
 _EXTRA_LABELS = {"NML", "NX", "CODE", "EDITED", "TITLE", "HEADING", "CAPTION", "CIT"}

@@ -5,8 +5,8 @@ from itertools import groupby
 
 import pandas as pd
 
-from sensicorpus import tables
-from sensicorpus.project import Corpus
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
 
 
 def document_labels(corpus: Corpus) -> pd.DataFrame:

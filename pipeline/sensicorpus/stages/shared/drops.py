@@ -5,7 +5,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from sensicorpus.errors import listing
+from sensicorpus.support.errors import listing
 
 
 def drop_row(doc_id: str, start: int, end: int, stage: str, reason: str, page: int | None) -> dict[str, Any]:
@@ -18,6 +18,7 @@ def as_drops(sentences: pa.Table, stage: str, reasons: list[str]) -> pa.Table:
     rows = rows.append_column("stage", pa.repeat(stage, len(rows))).append_column(
         "reason", pa.array(reasons, pa.string())
     )
+    rows = rows.append_column("detail", pa.nulls(len(rows), pa.string()))
     return rows.filter(pa.array([bool(reason) for reason in reasons], pa.bool_()))
 
 

@@ -8,19 +8,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from sensicorpus import tables
 from sensicorpus.annotation.merging import apply_rule
-from sensicorpus.errors import SensicorpusError, listing
+from sensicorpus.core import tables
+from sensicorpus.core.splits import SPLITS
 from sensicorpus.labelling.labels_file import DocumentNames
-from sensicorpus.progress import bar, counted
-from sensicorpus.project import Corpus
-from sensicorpus.release.manifest import SPLITS
 from sensicorpus.release.sets import SetKey, templates
 from sensicorpus.release.withholding import Withholder, WithholdList
 from sensicorpus.sources import released
 from sensicorpus.sources.tree_files import ANNOTATORS, TreeSet, find_sets, read_set
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.progress import bar, counted
+from sensicorpus.support.workers import batched, map_batches
 from sensicorpus.text.identity import sentence_id
-from sensicorpus.workers import batched, map_batches
 
 Batches = Iterator[tuple[SetKey, pa.Table]]
 _VOTES = ["votes_sensitive", "votes_not_sensitive"]

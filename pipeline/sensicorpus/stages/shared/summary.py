@@ -5,12 +5,12 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from sensicorpus import tables
 from sensicorpus.annotation.definitions import read_definitions
 from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.core import tables
 from sensicorpus.parsing.models import signature
-from sensicorpus.project import Corpus
 from sensicorpus.sources import SOURCES
+from sensicorpus.stages.corpus import Corpus
 
 
 def definitions(corpus: Corpus, types: list[str]) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """How the text stages share out a corpus's documents."""
 
-from sensicorpus import tables
-from sensicorpus.project import Corpus
-from sensicorpus.workers import core_count, starts_at_once
+from sensicorpus.core import tables
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.support.workers import core_count, starts_at_once
 
 # Compressed. One core is through with this much text before a second process has imported the rules.
 _FEW_BYTES = 500_000

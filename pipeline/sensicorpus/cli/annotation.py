@@ -1,0 +1,143 @@
+"""Collect votes, settle disagreements, and measure agreement."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sensicorpus.cli.common import EXISTING, comma_list, corpus_argument, echo_table, open_corpus, require_build
+from sensicorpus.cli.serving import access, server_options
+from sensicorpus.support.errors import SensicorpusError
+
+DEFAULT_PER_TYPE = 250
+
+
+@click.command()
+@corpus_argument
+@click.option(
+    "--per-type", type=click.IntRange(1), help=f"Draw until each type has this many.  [first time: {DEFAULT_PER_TYPE}]"
+)
+@click.option(
+    "--run", "run_length", type=click.IntRange(1), default=1, help="Draw runs of so many consecutive sentences."
+)
+@click.option(
+    "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
+)
+@click.option("--ranked", is_flag=True, help="Draw the train sentences whose votes should gain most.")
+@server_options
+def annotate(
+    name: str,
+    per_type: int | None,
+    run_length: int,
+    ranked: bool,
+    sheet: Path | None,
+    host: str,
+    port: int,
+    users: tuple[str, ...],
+) -> None:
+    """Draw sentences, and serve a page for voting on them."""
+    corpus = open_corpus(name)
+    from sensicorpus.annotation import sheets
+    from sensicorpus.annotation.folder import AnnotationFolder
+    from sensicorpus.annotation.tasks import read_tasks
+    from sensicorpus.app import server, voting
+    from sensicorpus.workflows import annotating
+
+    if sheet and sheet.exists():
+        raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
+    allowed, annotation = access(corpus, "annotate", host, users), AnnotationFolder(corpus.annotation)
+    if ranked and (run_length > 1 or not per_type):
+        raise SensicorpusError("--ranked draws single sentences, and needs --per-type to say how many tasks to reach.")
+    if per_type or not annotation.tasks.exists():
+        drawn = annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length, ranked)
+        click.echo(f"Drew {drawn:,} new tasks.")
+    if not (cards := annotating.cards(corpus, read_tasks(annotation.tasks))):
+        raise SensicorpusError(f"'{name}' has no tasks: no sentence comes from a document that is labelled sensitive.")
+    if sheet:
+        sheets.write_tasks(sheet, cards)
+        click.echo(f"Wrote {len(cards):,} tasks to {sheet}. Fill in 'sensitive' with yes, no or skip, then run:")
+        click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
+        return
+    app = server.create_app(allowed, "voting.html", voting.voting_page(name, cards, annotation))
+    server.serve(app, allowed, port, click.echo)
+
+
+@click.command()
+@corpus_argument
+@server_options
+def adjudicate(name: str, host: str, port: int, users: tuple[str, ...]) -> None:
+    """Serve a page for settling ties and disagreements."""
+    corpus = open_corpus(name)
+    from sensicorpus.annotation.folder import AnnotationFolder
+    from sensicorpus.app import server, voting
+    from sensicorpus.workflows import annotating
+
+    allowed = access(corpus, "adjudicate", host, users)
+    if not (cards := annotating.cards(corpus, annotating.disputed_tasks(corpus))):
+        click.echo("Nobody disagrees, so there is nothing to adjudicate.")
+        return
+    page = voting.voting_page(name, cards, AnnotationFolder(corpus.annotation), adjudicating=True)
+    server.serve(server.create_app(allowed, "voting.html", page), allowed, port, click.echo)
+
+
+@click.command("import-votes")
+@corpus_argument
+@click.argument("path", type=EXISTING)
+@click.option("--user", help="Whose votes a spreadsheet or a save file holds.")
+@click.option("--type", help="The type that the votes are for, where the file does not say.")
+@click.option("--unmarked", type=click.Choice(["not-sensitive", "unseen"]), help="What no mark means in a save file.")
+def import_votes(name: str, path: Path, user: str | None, type: str | None, unmarked: str | None) -> None:
+    """Take in votes from a spreadsheet or another tool.
+
+    PATH is a filled-in sheet, Label Studio's JSON export, or the thesis authors' save file or vote-share trees.
+    """
+    corpus = open_corpus(name)
+    from sensicorpus.workflows import annotating
+
+    for annotator, count in annotating.import_votes(corpus, path, user, type, unmarked).items():
+        click.echo(f"{annotator}: {count:,} new or changed votes")
+
+
+@click.command()
+@click.argument("subject", metavar="CORPUS|TABLE")
+@comma_list("--raters", help="Only these columns of a table.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, not tables.")
+def agreement(subject: str, raters: list[str], as_json: bool) -> None:
+    """Measure how far annotators agree.
+
+    TABLE is a CSV, TSV or xlsx file with a row for each item and a column for each rater.
+    """
+    require_build()
+    from sensicorpus.annotation import agreement as measuring
+
+    if Path(subject).is_file() or Path(subject).suffix:
+        from sensicorpus.annotation.ratings_table import read_ratings
+
+        measured = {"overall": measuring.measure(read_ratings(Path(subject), raters)), "types": {}}
+    else:
+        from sensicorpus.stages.golden import current_votes
+
+        corpus = open_corpus(subject)
+        if not (measured := measuring.measure_votes(current_votes(corpus)[0], corpus.params.seed)):
+            raise SensicorpusError(f"'{subject}' has no votes. Collect some with: sensicorpus annotate {subject}")
+    if as_json:
+        click.echo(json.dumps(measured, indent=2))
+        return
+    for heading, part in {"overall": measured["overall"], **measured["types"]}.items():
+        click.echo(f"{heading}: {part['items']:,} items with two or more ratings, {part['raters']} raters")
+        echo_table(_rows(part))
+        click.echo()
+    click.echo("In brackets: 95% bootstrap intervals. The wording is that of Landis and Koch.")
+
+
+def _rows(part: dict[str, Any]) -> list[list[str]]:
+    from sensicorpus.annotation.agreement import NAMES, describe
+
+    rows = [["", NAMES[name], describe(figure)] for name, figure in part["figures"].items()]
+    rows += [
+        ["", f"Cohen's kappa, {' and '.join(pair['raters'])}", describe(pair["cohen_kappa"])] for pair in part["pairs"]
+    ]
+    return rows + [
+        ["", f"{rater} differs from another in", f"{share:.1%}"] for rater, share in part["distances"].items()
+    ]

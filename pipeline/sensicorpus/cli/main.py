@@ -1,0 +1,74 @@
+"""The `sensicorpus` command. Exit status: 0 done, 1 something was found (`scan`), 2 an error."""
+
+import atexit
+import gc
+import os
+import sys
+import traceback
+from typing import Any
+
+import click
+
+from sensicorpus import __version__
+from sensicorpus.cli import annotation, detectors, parser, project, release, stages
+from sensicorpus.support.errors import SensicorpusError
+
+SECTIONS: dict[str, list[click.Command]] = {
+    "Projects": [project.init, project.add, parser.train_parser],
+    "Releases": [release.list_, release.audit, release.publish, release.fetch],
+    "Annotation": [annotation.annotate, annotation.adjudicate, annotation.import_votes, annotation.agreement],
+    "Detectors": [detectors.benchmark, detectors.scan, detectors.review, detectors.serve],
+    "Stages, which `dvc repro` runs in this order": stages.COMMANDS,
+}
+
+
+class _Failure(click.ClickException):
+    exit_code = 2
+
+
+class _Main(click.Group):
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """With no arguments this is the program, and the process ends with the command. `obj` tells commands so."""
+        if not args and options.keys() <= {"prog_name"}:
+            options["obj"] = True
+            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # it would search every installed package
+            atexit.register(gc.freeze)  # otherwise Python searches all of its objects for cycles, only to exit
+        return super().__call__(*args, **options)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{command.name:<13}", command.get_short_help_str(64)) for command in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SensicorpusError as error:
+            raise _Failure(str(error)) from error
+        except BrokenPipeError:  # as under `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.exceptions.Exit(141) from None
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+            raise _Failure(f"{cause}: {error.filename}" if error.filename else cause) from error
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(130) from None
+        except (click.ClickException, click.exceptions.Exit, click.Abort):
+            raise
+        except Exception as error:  # a fault of ours; Python's own status 1 would read as "found"
+            traceback.print_exc()
+            raise click.exceptions.Exit(2) from error
+
+
+@click.group(
+    cls=_Main,
+    commands=[command for commands in SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Build, audit, publish and use sentence-level corpora of sensitive information."""
+
+
+# Imports and batches make millions of objects and few cycles. A stage's workers import this module too.
+gc.set_threshold(200_000)

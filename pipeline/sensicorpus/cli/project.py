@@ -1,0 +1,51 @@
+"""Start a project, and add corpora to it."""
+
+from pathlib import Path
+
+import click
+
+from sensicorpus.cli.common import EXISTING, EXISTING_FILE, comma_list, require_build
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Start a project that is ready for `dvc repro`."""
+    require_build()
+    from sensicorpus.workflows.scaffold import create_project
+
+    create_project(folder)
+    click.echo(f"Started a project in {folder}. There, `dvc repro` builds the sample and `sensicorpus add` adds yours.")
+
+
+@click.command()
+@click.argument("name")
+@click.option("--documents", type=EXISTING, help="The folder of your documents, or of the authors' tree files.")
+@click.option("--labels", type=EXISTING_FILE, help="A CSV, TSV or xlsx file that labels the documents.")
+@comma_list("--types", help="Only these types.")
+@click.option("--exclusive", is_flag=True, help="Each document has one type: draw negatives 1:1 from the others.")
+@click.option("--source", help="A built-in source, to add it under another name.")
+@click.option("--preset", type=click.Choice(["thesis"]), help="Follow the thesis's recipe, leaks and all.")
+@click.option("--parser", help="compact, benepar_en3, benepar_en3_large or a model's folder.")
+def add(
+    name: str,
+    documents: Path | None,
+    labels: Path | None,
+    types: list[str],
+    exclusive: bool,
+    source: str | None,
+    preset: str | None,
+    parser: str | None,
+) -> None:
+    """Add your own corpus, or a built-in one.
+
+    \b
+    sensicorpus add NAME --documents FOLDER --labels CSV
+    sensicorpus add monsanto | enron | privacy-incidents | released
+    """
+    require_build()
+    from sensicorpus.stages.corpus import find_root
+    from sensicorpus.workflows.scaffold import add_corpus
+
+    for line in add_corpus(find_root(), name, source, documents, labels, types, exclusive, preset, parser):
+        click.echo(line)

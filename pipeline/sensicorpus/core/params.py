@@ -1,0 +1,245 @@
+"""The typed contents of params.yaml: shared defaults, and what each corpus overrides."""
+
+import difflib
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+from sensicorpus.support.errors import SensicorpusError, listing
+
+Share = Annotated[float, Field(gt=0, lt=0.5)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_spelling(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        values = {}
+        for key, value in given.items():
+            if key not in cls.model_fields:
+                close = difflib.get_close_matches(str(key).lower(), cls.model_fields, 1)
+                hint = f"Did you mean '{close[0]}'?" if close else f"The keys are: {listing(cls.model_fields, 40)}."
+                raise ValueError(f"unknown key '{key}'. {hint}")
+            kind = cls.model_fields[key].annotation
+            if isinstance(value, bool) and kind in (int, float):
+                raise ValueError(f"'{key}' takes a number, not {str(value).lower()}")
+            values[key] = value.lower() if isinstance(value, str) and _is_choice(kind) else value
+        return values
+
+
+def _is_choice(kind: Any) -> bool:
+    return any(get_origin(option) is Literal for option in (kind, *get_args(kind)))
+
+
+class Download(Section):
+    mirror: str | None = None
+    allow_missing: bool = False
+    sha256: dict[str, Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]] = {}
+
+
+class Extract(Section):
+    pdf_engine: Literal["pdfium", "pdfminer"] = "pdfium"
+    ocr: bool = True
+    timeout_seconds: PositiveFloat = 120
+    memory_mb: PositiveInt = 2048
+    max_file_mb: PositiveInt = 200
+    max_pages: PositiveInt = 2000
+
+
+class Segment(Section):
+    mask: bool = True
+
+
+class Filter(Section):
+    min_words: PositiveInt = 5
+    max_words: PositiveInt = 200
+    keep_repeats: bool = False
+
+    @model_validator(mode="after")
+    def _check_range(self) -> "Filter":
+        if self.min_words > self.max_words:
+            raise ValueError("min_words is above max_words")
+        return self
+
+
+class Parse(Section):
+    model: str = "compact"
+    embeddings: Path | None = None
+
+
+class Silver(Section):
+    conflicts: Literal["exclude", "majority", "any"] = "exclude"
+    exclusive: bool = False
+
+
+class Split(Section):
+    by: Literal["group", "sentence"] = "group"
+    dev: Share = 0.1
+    test: Share = 0.1
+
+
+class Golden(Section):
+    rule: Literal["majority", "unanimous", "any"] = "majority"
+    min_votes: PositiveInt = 2
+
+
+class Export(Section):
+    title: str | None = None
+    description: str | None = None
+    authors: list[str] = []
+    licence: str | None = None
+    labelled_by: str | None = None
+    url: str | None = None
+    year: Annotated[int, Field(ge=1900, le=2999)] | None = None  # not a date, which DVC cannot read
+    republish: bool = True
+
+
+class Benchmark(Section):
+    enabled: bool = False
+    parts: list[Literal["sentences", "documents", "ranking"]] = ["sentences", "documents", "ranking"]
+    types: list[str] | None = None
+    models: list[str] | None = None
+    folds: Annotated[int, Field(ge=3)] | None = None
+    samples: PositiveInt = 1
+    tune_for: Literal["accuracy", "f1", "f2"] | None = None
+    class_weight: PositiveFloat | None = None
+    glove: Path | None = None
+
+
+class Publish(Section):
+    server: str = "https://dataverse.harvard.edu"
+    collection: str | None = None
+    contact: str | None = None
+
+
+class Shared(Section):
+    """What may stand at the top of params.yaml, and again in any corpus."""
+
+    preset: Literal["thesis"] | None = None
+    seed: Annotated[int, Field(ge=0)] = 0
+    workers: PositiveInt | None = None
+    scheduler: str | None = None
+    download: Download = Download()
+    extract: Extract = Extract()
+    segment: Segment = Segment()
+    filter: Filter = Filter()
+    parse: Parse = Parse()
+    silver: Silver = Silver()
+    split: Split = Split()
+    golden: Golden = Golden()
+    export: Export = Export()
+    benchmark: Benchmark = Benchmark()
+    publish: Publish = Publish()
+
+
+class Params(Shared):
+    """Everything that one corpus is built with."""
+
+    source: Literal["folder", "sample", "monsanto", "enron", "privacy-incidents", "released"]
+    documents: Path | None = None
+    labels: Path | None = None
+    types: list[str] | None = None
+    topics: list[Annotated[int, Field(ge=200, le=207)]] = Field([201, 202, 203, 204], min_length=1)
+    keep_unjudged: bool = False
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> "Params":
+        if self.source == "folder" and not (self.documents and self.labels):
+            raise ValueError("a folder source needs both 'documents' and 'labels'")
+        if self.filter.keep_repeats and self.split.by == "group":
+            raise ValueError("filter.keep_repeats puts one text in several splits, so it needs split.by: sentence")
+        return self
+
+    def published(self) -> dict[str, Any]:
+        """The params that shape a release, without any that name a place on this machine."""
+        local = {"documents", "labels", "workers", "scheduler", "benchmark", "publish", "download"}
+        values = self.model_dump(mode="json", exclude=local | (set() if self.source == "enron" else _ENRON_ONLY))
+        return values | {"parse": {"model": Path(self.parse.model).name}}
+
+
+_ENRON_ONLY = {"topics", "keep_unjudged"}
+
+
+class _File(Shared):
+    build: list[str]
+    corpora: dict[str, dict[str, Any]]
+
+
+SOURCE_DEFAULTS: dict[str, dict[str, Any]] = {
+    "monsanto": {
+        "extract": {"pdf_engine": "pdfminer"},
+        "parse": {"model": "benepar_en3"},
+        "silver": {"exclusive": True},
+    },
+    "enron": {"parse": {"model": "benepar_en3"}},
+}
+THESIS_PRESET: dict[str, Any] = {
+    "extract": {"ocr": False, "pdf_engine": "pdfminer"},
+    "segment": {"mask": False},
+    "filter": {"keep_repeats": True},
+    "silver": {"conflicts": "majority"},
+    "split": {"by": "sentence"},
+}
+
+
+def read_yaml(path: Path, verbatim: bool = False) -> Any:
+    """With `verbatim`, every value stays the text that was typed: an id such as 0012e5 is not a number."""
+    try:
+        return YAML(typ="base" if verbatim else "safe", pure=True).load(path.read_bytes())
+    except (YAMLError, ValueError) as error:
+        raise SensicorpusError(f"{path.name} is not valid YAML: {error}") from error
+
+
+def read_params(path: Path) -> dict[str, Params]:
+    return resolve(read_yaml(path))
+
+
+def resolve(content: Any) -> dict[str, Params]:
+    """Each corpus's params. Later layers win: the shared defaults, the source's, the preset's, the corpus's own."""
+    file = _validate(_File, content, ())
+    if unknown := [name for name in file.build if name not in file.corpora]:
+        raise SensicorpusError(
+            f"params.yaml: build: lists {listing(unknown)}, but corpora: has {listing(file.corpora)}."
+        )
+    shared = file.model_dump(exclude={"build", "corpora"})
+    resolved = {}
+    for name, own in file.corpora.items():
+        if not re.fullmatch(r"\w[\w-]*", name):
+            raise SensicorpusError(f"'{name}' cannot name a corpus: use letters, digits, '-' and '_'.")
+        source = SOURCE_DEFAULTS.get(str(own.get("source")).lower(), {})
+        preset = THESIS_PRESET if own.get("preset", file.preset) else {}
+        resolved[name] = _validate(Params, _merge(shared, source, preset, own), ("corpora", name))
+    return resolved
+
+
+def override(section: Section, changes: dict[str, Any]) -> Any:
+    """A section with values from the command line."""
+    return _validate(type(section), section.model_dump() | changes, (type(section).__name__.lower(),))
+
+
+def _merge(*layers: dict[str, Any]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for key, value in layer.items():
+            is_section = isinstance(merged.get(key), dict) and isinstance(value, dict | None)
+            merged[key] = merged[key] | (value or {}) if is_section else value
+    return merged
+
+
+def _validate(model: Any, content: Any, where: tuple[str, ...]) -> Any:
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        lines = []
+        for problem in error.errors():
+            place = ".".join(map(str, (*where, *problem["loc"]))) or "top level"
+            given = "" if isinstance(problem["input"], dict | None) else f" (got {problem['input']!r})"
+            lines.append(f"params.yaml: {place}: {problem['msg'].removeprefix('Value error, ')}{given}")
+        raise SensicorpusError("\n".join(lines)) from None

@@ -1,0 +1,3 @@
+"""The splits of a corpus."""
+
+SPLITS = ("train", "dev", "test")

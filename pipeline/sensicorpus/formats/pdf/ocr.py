@@ -1,0 +1,144 @@
+"""Words from a picture of the page, through Tesseract, cached by the picture's hash."""
+
+import hashlib
+import shutil
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import zip_longest
+from statistics import fmean, median
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from sensicorpus.formats.documents import Unreadable
+from sensicorpus.formats.pdf.drawings import Box
+from sensicorpus.formats.pdf.picture import BLACK, Picture
+from sensicorpus.formats.pdf.words import HOLE, Word
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import cache_folder, write_text
+from sensicorpus.support.isolation import restart_clock
+
+_DOTS_PER_INCH = 300
+_LONGEST_SIDE = 5000
+# Tesseract's confidence, out of 100.
+_SURE = 75
+_ILLEGIBLE = 45
+# Page segmentation modes: find the blocks of text, or take the page as one block.
+_FIND_BLOCKS, _ONE_BLOCK = "3", "6"
+_ATTEMPTS = [*((rotation, _FIND_BLOCKS) for rotation in (0, 90, 180, 270)), (0, _ONE_BLOCK)]
+
+
+class _Found(NamedTuple):
+    """A word, with its box in pixels from the top left."""
+
+    text: str
+    left: int
+    top: int
+    width: int
+    height: int
+    confidence: float
+
+
+def recognise(page: pdfium.PdfPage, withheld: list[Box], use_cache: bool) -> list[Word]:
+    """The words outside the `withheld` boxes. If they come out badly, the scan may lie on its side, so it is turned."""
+    scale = min(_DOTS_PER_INCH / 72, _LONGEST_SIDE / max(page.get_size()))
+    tesseract = _cached_tesseract if use_cache else _tesseract
+    best: list[Word] = []
+    best_score = -1
+    for rotation, mode in _ATTEMPTS:
+        if mode == _ONE_BLOCK and best_score > 0:
+            break
+        restart_clock()
+        picture = Picture(page, scale, rotation)
+        for box in withheld:
+            picture.paint(box, 0)
+        if picture.is_blank():
+            break
+        lines = _lines(tesseract(picture.as_pgm(), _arguments(mode)))
+        legible = list(filter(_is_legible, lines))
+        sure = [word.text for line in legible for word in line if word.confidence >= _SURE]
+        score = sum(len(text) for text in sure if any(map(str.isalnum, text)))
+        if legible and score > best_score:
+            best, best_score = [word for line in legible for word in _words(line, picture, scale)], score
+        if score > 0.5 * sum(len(word.text) for line in lines for word in line):
+            break
+    restart_clock()
+    return best
+
+
+def _lines(table: str) -> list[list[_Found]]:
+    lines = defaultdict(list)
+    for cells in (row.split("\t") for row in table.split("\n")[1:]):
+        if len(cells) == 12 and cells[11].strip():
+            left, top, width, height = map(int, cells[6:10])
+            lines[tuple(cells[2:5])].append(_Found(cells[11].strip(), left, top, width, height, float(cells[10])))
+    return list(lines.values())
+
+
+def _is_legible(line: list[_Found]) -> bool:
+    """Tesseract also reads a column of line numbers, or a sideways page, as lines that run downwards."""
+    first, last = line[0], line[-1]
+    is_tall = len(line) == 1 and len(first.text) > 2 and first.height > first.width
+    runs_down = is_tall or abs(last.top - first.top) > abs(last.left - first.left)
+    return not runs_down and fmean(word.confidence for word in line) >= _ILLEGIBLE
+
+
+def _words(line: list[_Found], picture: Picture, scale: float) -> Iterator[Word]:
+    """A line's words on one baseline, as their boxes hug the ink and the scan may be askew, and its black bars."""
+    size = median(word.height for word in line)
+    bottom = -median(word.top + word.height for word in line) / scale
+    top = bottom + 1.3 * size / scale + 1
+
+    def hole(left: float, beside: _Found) -> Iterator[Word]:
+        middle = beside.top + beside.height / 2
+        if max(picture.shades(left, middle - size / 4, left + size, middle + size / 4), default=255) <= BLACK:
+            yield Word(HOLE, left / scale, bottom, (left + size) / scale, top)
+
+    yield from hole(line[0].left - 2 * size, line[0])
+    for word, following in zip_longest(line, line[1:]):
+        # In a sans-serif font the pronoun is just a bar.
+        text = "I" if word.text == "|" and following and following.text[0].islower() else word.text
+        yield Word(text, word.left / scale, bottom, (word.left + word.width) / scale, top)
+        yield from hole(word.left + word.width + size, word)
+
+
+def _arguments(mode: str) -> list[str]:
+    arguments = ["stdin", "stdout", "--dpi", str(_DOTS_PER_INCH), "-l", "eng", "-c", "tessedit_create_tsv=1"]
+    return arguments if mode == _FIND_BLOCKS else [*arguments, "--psm", mode]
+
+
+def _cached_tesseract(image: bytes, arguments: list[str]) -> str:
+    key = hashlib.sha256(repr((_version(), arguments)).encode() + image).hexdigest()
+    cached = cache_folder("ocr", key[:2]) / f"{key}.tsv"
+    if not cached.exists():
+        write_text(cached, _tesseract(image, arguments))
+    return cached.read_text(encoding="utf-8")
+
+
+def _tesseract(image: bytes, arguments: list[str]) -> str:
+    result = subprocess.run([_program(), *arguments], input=image, capture_output=True)
+    if b"Failed loading language" in result.stderr:
+        raise _missing("Tesseract's English data")
+    if result.returncode:
+        raise Unreadable("ocr_failed")
+    return result.stdout.decode(errors="replace")
+
+
+@cache
+def _version() -> bytes:
+    return subprocess.run([_program(), "--version"], capture_output=True).stdout.partition(b"\n")[0]
+
+
+def _program() -> str:
+    if not (path := shutil.which("tesseract")):
+        raise _missing("Tesseract")
+    return path
+
+
+def _missing(what: str) -> SensicorpusError:
+    return SensicorpusError(
+        f"A scanned page needs {what}, which is not installed. Run `sudo apt-get install tesseract-ocr` "
+        "(macOS: `brew install tesseract`), or set `ocr: false` to record such pages as drops."
+    )

@@ -1,0 +1,183 @@
+"""Run a function in a child process that has a time and a memory limit, and that is reused until it dies.
+
+The child is a plain subprocess, since the daemonic workers of a cluster may not use multiprocessing.
+"""
+
+import gc
+import os
+import pickle
+import resource
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from sensicorpus.formats.documents import Unreadable
+from sensicorpus.support.errors import SensicorpusError
+
+Result = TypeVar("Result")
+
+# One thread for Tesseract. And glibc keeps 32 MB at hand, or it would fetch each page's bitmaps from the kernel anew.
+_SETTINGS = {"OMP_THREAD_LIMIT": "1", "MALLOC_TOP_PAD_": str(32 * 2**20)}
+
+_children = threading.local()
+_spares: list["_Child"] = []
+_started: "weakref.WeakSet[_Child]" = weakref.WeakSet()
+_interrupted = threading.Event()
+# In a child, the time limit of the call that it is serving.
+_seconds = 0.0
+
+
+def run_limited(function: Callable[..., Result], arguments: tuple[Any, ...], seconds: float, memory_mb: int) -> Result:
+    """The function's result. Raises Unreadable if it hangs, crashes or runs out of memory."""
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+    child: _Child | None = getattr(_children, "child", None)
+    if child is None or not child.is_usable():
+        child = _children.child = _spare() or _Child()
+    result = child.call((function, arguments, seconds, memory_mb))
+    if isinstance(result, Unreadable | SensicorpusError):
+        raise result
+    return result
+
+
+def start_early(count: int, module: str) -> None:
+    """Start children that load a module on the other cores, while this process is busy with its own start."""
+    _spares.extend(_Child(module) for _ in range(count))
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C end the calls of other threads too, which could go on for hours. Their children never see it."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, _interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+        _interrupted.clear()
+
+
+def _interrupt(*_: object) -> None:
+    _interrupted.set()
+    for child in list(_started):
+        child.process.kill()
+    raise KeyboardInterrupt
+
+
+def _spare() -> "_Child | None":
+    with suppress(IndexError):  # Another thread may take the last one at any time.
+        child = _spares.pop()
+        return child if child.is_usable() else None
+    return None
+
+
+def restart_clock() -> None:
+    """Give the running call its whole time limit again. The alarm's default action ends even a hang in C code."""
+    if _seconds:
+        signal.setitimer(signal.ITIMER_REAL, _seconds)
+
+
+class _Child:
+    def __init__(self, module: str = __name__) -> None:
+        self.origin = _origin()
+        self.has_started = False
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", f"import {module}; from {__name__} import _serve; _serve({os.getpid()})"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,
+        )
+        self.stop = weakref.finalize(self, _kill, self.process, os.getpid())
+        _started.add(self)
+        assert self.process.stdin and self.process.stdout
+        self.requests, self.replies = self.process.stdin, self.process.stdout
+
+    def is_usable(self) -> bool:
+        return self.origin == _origin() and self.process.poll() is None
+
+    def call(self, request: tuple[Any, ...]) -> Any:
+        # Otherwise a broken install would look like a folder of broken documents.
+        if not (self.has_started or self.replies.read(1)):
+            raise SensicorpusError("The process that reads documents did not start. Its error is above.")
+        self.has_started = True
+        try:
+            pickle.dump(request, self.requests)
+            self.requests.flush()
+            return pickle.load(self.replies)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.stop()
+            return Unreadable("timeout" if self.process.returncode == -signal.SIGALRM else "crash")
+        except BaseException:
+            self.stop()
+            raise
+
+
+def _origin() -> tuple[object, ...]:
+    """What a child inherits and depends on. When it changes, a new child is needed."""
+    return os.getpid(), *map(os.environ.get, ("PATH", "SENSICORPUS_CACHE", "XDG_CACHE_HOME"))
+
+
+def _kill(process: subprocess.Popen[bytes], owner: int) -> None:
+    if os.getpid() != owner:
+        return
+    if process.returncode is None:
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    with suppress(OSError), process:
+        pass  # Leaving the block closes the pipes and waits.
+
+
+def _serve(parent: int) -> None:
+    global _seconds
+    replies = os.fdopen(os.dup(1), "wb")
+    # Libraries print warnings about bad files, which would break the replies and the progress bar.
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    # Reading makes millions of words and few cycles.
+    gc.set_threshold(200_000)
+    replies.write(b"!")
+    while True:
+        replies.flush()
+        _limit_memory(None)
+        function, arguments, _seconds, memory_mb = pickle.load(sys.stdin.buffer)
+        _limit_memory(memory_mb * 2**20)
+        restart_clock()
+        reply = _outcome(function, arguments)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        pickle.dump(reply, replies)
+
+
+def _limit_memory(limit: int | None) -> None:
+    hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    with suppress(ValueError):  # The system's own limit is lower.
+        resource.setrlimit(resource.RLIMIT_DATA, (hard if limit is None else limit, hard))
+
+
+def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    try:
+        return function(*arguments)
+    except (Unreadable, SensicorpusError) as problem:
+        return problem
+    except MemoryError:
+        return Unreadable("out_of_memory")
+    except ModuleNotFoundError as error:
+        return SensicorpusError(f'Reading documents needs {error.name}: run pip install ".[build]".')
+    except Exception:
+        return Unreadable("unreadable")
+
+
+def _die_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os.killpg(0, signal.SIGKILL)

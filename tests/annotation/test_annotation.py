@@ -1,0 +1,268 @@
+import csv
+import json
+import threading
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+import pytest
+import requests
+from openpyxl import load_workbook
+from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
+
+from helpers.pages import browser, press, running, settle
+from helpers.projects import add_folder, build, plain_documents, run, set_params
+from helpers.rules import released, table
+from sensicorpus import SensicorpusError
+from sensicorpus.annotation import tasks as drawing
+from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.annotation.merging import merge_votes
+from sensicorpus.annotation.votes import Vote, read_votes, record_votes
+from sensicorpus.app import server, voting
+from sensicorpus.core.params import Golden
+from sensicorpus.workflows import annotating
+
+EMOJI = "Our 😀 secret plan is to say <x-y> at noon."
+FORMULA = "=1+1 is what the clerk typed in that cell."
+
+
+@pytest.fixture
+def corpus(project):
+    """Twenty sentences in documents labelled SECRET, all of them drawn."""
+    documents, labels = plain_documents(9)
+    documents["memo01.txt"] += f" {EMOJI}\n\n{FORMULA}"
+    documents["memo03.txt"] += " We can't pay them $1,000 (or more) today. Nobody else has been told about it."
+    add_folder(project, documents, labels)
+    corpus = build(project, "own")
+    assert annotating.draw_tasks(corpus, 20, 1) == 20
+    return corpus
+
+
+def cards_of(corpus):
+    return annotating.cards(corpus, drawing.read_tasks(AnnotationFolder(corpus.annotation).tasks))
+
+
+def votes_of(corpus, name):
+    return {vote.text: vote for vote in read_votes(AnnotationFolder(corpus.annotation).vote_file(name)).values()}
+
+
+def test_three_annotators_and_an_adjudicator_in_a_browser(corpus):
+    keys = {"Ann": "y" * 10 + "n" * 10, "Bo": "y" * 8 + "n" * 12, "Cyré": "y" * 9 + "s" + "n" * 9 + "y"}
+    texts = [card.text for card in cards_of(corpus)]
+    keys = {
+        name: dict(zip(sorted(texts, key=lambda text: text != EMOJI), pressed, strict=True))
+        for name, pressed in keys.items()
+    }
+    with browser() as chromium:
+        with running("annotate", "own") as (_, address):
+            for name, answers in keys.items():
+                page = chromium.new_page()
+                page.goto(address)
+                page.fill("#name", name)
+                press(page, "Enter")
+                press(page, "n")
+                press(page, "b")  # a slip, taken back
+                for number, text in enumerate(texts):
+                    assert page.text_content("#sentence") == text
+                    if name == "Ann" and text == EMOJI:
+                        page.evaluate(
+                            "n => getSelection().setBaseAndExtent(n.firstChild, 7, n.firstChild, 18)",
+                            page.query_selector("#sentence"),
+                        )
+                        page.dispatch_event("#sentence", "mouseup")
+                    press(page, answers[text])
+                    if number == 10:
+                        page.reload()
+                        settle(page)
+                assert page.is_visible("#finished") and page.is_visible("#revisit") == (name == "Cyré")
+        with running("adjudicate", "own") as (_, address):
+            page.goto(address)
+            settle(page)
+            tie = page.text_content("#sentence")
+            assert [answers[tie] for answers in keys.values()] == ["y", "n", "s"] and "bo" in page.text_content(
+                "#others"
+            )
+            press(page, "n")
+    ((start, end),) = votes_of(corpus, "Ann")[EMOJI].spans
+    assert EMOJI[start:end] == "secret plan"
+
+    golden = released(build(corpus.root, "own", "split")).query("labels == 'golden'").set_index("text")
+    assert golden["label"].to_dict() == {text: int([a[text] for a in keys.values()].count("y") > 1) for text in texts}
+    assert golden.loc[tie, ["votes_sensitive", "votes_not_sensitive"]].tolist() == [1, 1]
+    # Of twenty, 17 are unanimous, two are split 2 to 1 and the tie 1 to 1. Their shares of "yes" add up to 9.5.
+    expected = ((17 + 2 / 3) / 20 - (by_chance := 0.475**2 + 0.525**2)) / (1 - by_chance)
+    metrics = json.loads((corpus.processed / "metrics.json").read_text())
+    assert metrics["agreement"]["SECRET"]["fleiss_kappa"] == pytest.approx(expected)
+
+
+def test_no_acknowledged_vote_is_lost_when_the_server_is_killed(corpus):
+    cards, acknowledged, enough = cards_of(corpus), [], threading.Event()
+
+    def vote(address, name):
+        with suppress(requests.RequestException):
+            for card in cards:
+                body = {"task": card.task.name, "vote": "sensitive"}
+                requests.post(f"{address}api/vote", json=body, headers={"X-Name": name}, timeout=30).raise_for_status()
+                acknowledged.append((name, card.text))
+                if len(acknowledged) >= 150:
+                    enough.set()
+
+    with running("annotate", "own") as (process, address):
+        threads = [threading.Thread(target=vote, args=(address, f"voter{number}")) for number in range(20)]
+        for thread in threads:
+            thread.start()
+        assert enough.wait(60)
+        process.kill()
+        for thread in threads:
+            thread.join()
+    assert all(text in votes_of(corpus, name) for name, text in acknowledged)
+
+
+def client(corpus, host="127.0.0.1", users=()):
+    access = server.Access.create(host, users, corpus.processed / ".secret")
+    page = voting.voting_page("own", cards_of(corpus), AnnotationFolder(corpus.annotation))
+    return server.create_app(access, "voting.html", page).test_client(), access
+
+
+def test_the_server_turns_away_other_sites_paths_and_bad_votes(corpus):
+    web, ann = client(corpus)[0], {"X-Name": "ann"}
+    body = {"task": cards_of(corpus)[0].task.name, "vote": "sensitive"}
+    for headers, changes, status in [
+        (ann | {"Host": "other.example"}, {}, 403),
+        (ann | {"Origin": "http://other.example"}, {}, 403),
+        ({}, {}, 401),
+        ({"X-Name": "../../x"}, {}, 400),
+        (ann, {"vote": "maybe"}, 400),
+        (ann, {"spans": [[0, 9999]]}, 400),
+        (ann, {"task": "SECRET/0"}, 400),
+    ]:
+        assert web.post("/api/vote", json=body | changes, headers=headers).status_code == status
+    assert not (corpus.annotation / "votes").exists()
+    assert web.post("/api/vote", json=body, headers=ann).json["done"] == 1
+    seen_by_bo = web.get("/api/task?position=0", headers={"X-Name": "bo"}).json
+    assert (seen_by_bo["vote"], seen_by_bo["others"]) == (None, [])
+
+
+def test_another_address_needs_a_secret_link_for_each_person(corpus):
+    assert "--user" in run("annotate", "own", "--host", "0.0.0.0", status=2)
+    web, access = client(corpus, "0.0.0.0", ["Ann", "Bo"])
+    assert web.get("/api/task", headers={"X-Name": "ann", "X-Key": "guess"}).status_code == 403
+    assert web.get("/api/task", headers={"X-Name": "ann", "X-Key": access.keys["bo"]}).json["user"] == "bo"
+    assert client(corpus, "0.0.0.0", ["Bo"])[1].keys["bo"] == access.keys["bo"]
+
+
+def test_a_line_cut_short_is_passed_over_and_a_mistyped_one_is_named(tmp_path):
+    path = tmp_path / "ann.jsonl"
+    record_votes(path, [Vote("T", "a", "sensitive", "One")])
+    path.write_text(path.read_text() + '{"type": "T", "sentence_')
+    assert len(read_votes(path)) == 1
+    record_votes(path, [Vote("T", "b", "skip", "Two"), Vote("t", "a", "not_sensitive", "One")])
+    assert [vote.answer for vote in read_votes(path).values()] == ["not_sensitive", "skip"]
+    path.write_text(path.read_text().replace("skip", "skipp"))
+    with pytest.raises(SensicorpusError, match="ann.jsonl, line 2: the vote is 'skipp'"):
+        read_votes(path)
+
+
+@pytest.mark.parametrize("run_length", [1, 3])
+def test_tasks_are_spread_over_splits_and_documents(run_length):
+    rows = pd.DataFrame({"row": range(1200), "sentence_id": list(map(str, range(1200)))})
+    rows["doc_id"] = (rows["row"] // 12).clip(upper=39)  # the last document is huge
+    rows["split"] = np.array(["dev", "test", "train", "train"])[rows["doc_id"] % 4]
+    chosen = rows.iloc[list(map(int, drawing.draw(rows, 120, run_length, 0, "T")))]
+    assert chosen["split"].value_counts().to_dict() == {"train": 60, "dev": 30, "test": 30}
+    assert chosen["doc_id"].value_counts().tolist() == [3] * 40
+    assert (np.diff(chosen["row"].to_numpy().reshape(-1, run_length)) == 1).all()
+    assert drawing.draw(rows, 120, run_length, 1, "T") != chosen["sentence_id"].tolist()
+
+
+@pytest.mark.parametrize(("rule", "labels"), [("majority", "1-01-"), ("unanimous", "--01-"), ("any", "1101-")])
+def test_merge_rules(rule, labels):
+    cast = {"a": "110", "b": "10", "c": "00", "d": "001", "e": "1"}
+    votes = pd.DataFrame(
+        [("T", id, int(vote)) for id in cast for vote in cast[id]], columns=["type", "sentence_id", "label"]
+    )
+    merged = merge_votes(votes, pd.DataFrame({"type": ["T"], "sentence_id": "d", "label": 1}), Golden(rule=rule))
+    assert "".join("-" if np.isnan(label) else str(int(label)) for label in merged["label"]) == labels
+
+
+def test_votes_follow_their_sentences_and_those_left_behind_are_listed(sample):
+    before = released(sample).query("labels == 'golden'").set_index(["type", "sentence_id"])
+    files = {path: path.read_bytes() for path in sample.annotation.glob("votes/*.jsonl")}
+    set_params(sample.root, filter={"min_words": 9}, segment={"mask": False})
+    after = (
+        released(build(sample.root, "sample", "segment")).query("labels == 'golden'").set_index(["type", "sentence_id"])
+    )
+    assert 0 < len(after) < len(before) and after["label"].equals(before["label"][after.index])
+    assert len(sample.read_facts("golden")["orphans"]) == 3 * (len(before) - len(after))
+    assert "sentences that are gone" in (sample.processed / "report.html").read_text()
+    assert all(path.read_bytes() == content for path, content in files.items())
+
+
+def test_a_workbook_goes_out_with_no_formula_and_comes_back(corpus, tmp_path):
+    run("annotate", "own", "--to", tmp_path / "tasks.xlsx")
+    workbook = load_workbook(tmp_path / "tasks.xlsx")
+    rows = list(workbook.active.iter_rows(min_row=2))
+    assert [row[2].data_type for row in rows if row[2].value == FORMULA] == ["s"]
+    for row, answer in zip(rows, ["Yes", 0, "skip", "Not sensitive"], strict=False):
+        row[4].value = answer
+    workbook.save(tmp_path / "tasks.xlsx")
+    assert "ann: 4 new" in run("import-votes", "own", tmp_path / "tasks.xlsx", "--user", "Ann")
+    assert [vote.label for vote in votes_of(corpus, "ann").values()] == [1, 0, None, 0]
+    assert "ann: 0 new" in run("import-votes", "own", tmp_path / "tasks.xlsx", "--user", "Ann")
+    assert "may hold someone's votes" in run("annotate", "own", "--to", tmp_path / "tasks.xlsx", status=2)
+
+
+def test_a_csv_comes_back_resorted_or_names_its_fault(corpus, tmp_path):
+    run("annotate", "own", "--to", tmp_path / "tasks.csv")
+    rows = list(csv.DictReader((tmp_path / "tasks.csv").read_text("utf-8-sig").splitlines()))
+    assert f"'{FORMULA}" in [row["sentence"] for row in rows]
+    lines = ["My votes", "Sensitive;Task", *(f"x;{row['task'].upper()}" for row in reversed(rows))]
+    for extra, message in (
+        (f"perhaps;{rows[0]['task']}", "line 23: 'perhaps'"),
+        ("no;SECRET/12", "not one of"),
+        (f"no;{rows[0]['task']}", "earlier row"),
+    ):
+        (tmp_path / "back.csv").write_text("\n".join([*lines, extra]))
+        assert message in run("import-votes", "own", tmp_path / "back.csv", "--user", "bo", status=2)
+    assert not votes_of(corpus, "bo")
+    (tmp_path / "back.csv").write_text("\n".join(lines))
+    run("import-votes", "own", tmp_path / "back.csv", "--user", "bo")
+    assert set(votes_of(corpus, "bo")) == {card.text for card in cards_of(corpus)}
+
+
+def test_label_studio_exports_are_imported(corpus, tmp_path):
+    span = {"type": "labels", "value": {"start": 7, "end": 13, "text": "secret", "labels": ["SECRET"]}}
+    annotations = [
+        {"completed_by": 1, "result": [span]},
+        {"completed_by": {"id": 2}, "result": [{"type": "choices", "value": {"choices": ["Not sensitive"]}}]},
+        {"completed_by": 3, "result": [], "was_cancelled": True},
+    ]
+    (tmp_path / "export.json").write_text(json.dumps([{"data": {"text": EMOJI}, "annotations": annotations}]))
+    run("import-votes", "own", tmp_path / "export.json")
+    votes = [votes_of(corpus, f"label-studio-{number}")[EMOJI] for number in (1, 2, 3)]
+    assert [vote.label for vote in votes] == [1, 0, None] and votes[0].spans == ((6, 12),)
+
+
+def test_the_authors_save_files_and_vote_shares_rebuild_a_golden_set(corpus, tmp_path):
+    tokenised = ["We ca n't pay them $ 1,000 ( or more ) today .", "Nobody else has been told about it ."]
+    marks = [{"k": {"label": "x", "annotatedString": "pay them", "stringIdx": 11}}, None]
+    saved = [{"sentence": f" {text}", "annotations": mark} for text, mark in zip(tokenised, marks, strict=True)]
+    (tmp_path / "save.json").write_text(json.dumps({"memo03.txt": saved}))
+    assert "--unmarked" in run("import-votes", "own", tmp_path / "save.json", "--user", "jo", status=2)
+    assert "jo: 1 new" in run("import-votes", "own", tmp_path / "save.json", "--user", "jo", "--unmarked", "unseen")
+    (corpus.annotation / "votes/jo.jsonl").unlink()
+
+    leaves = [text.replace("(", "-LRB-").replace(")", "-RRB-").split() for text in tokenised]
+    trees = [
+        f" ({share} {' '.join(f'({share} {leaf})' for leaf in words)})\n"
+        for share, words in zip(("0.66", "0.00"), leaves, strict=True)
+    ]
+    (tmp_path / "trees0dev_manual_fraction.txt").write_text("".join(trees))
+    run("import-votes", "own", tmp_path / "trees0dev_manual_fraction.txt", "--type", "secret")
+    golden = released(build(corpus.root, "own", "golden")).query("labels == 'golden'")
+    assert sorted(golden["votes_sensitive"]) == [0, 2] and set(golden["text"]) <= set(
+        table(corpus, "sentences")["text"]
+    )
+    figures = json.loads(run("agreement", "own", "--json"))["overall"]["figures"]
+    assert figures["fleiss_kappa"]["value"] == pytest.approx(fleiss_kappa(aggregate_raters([[1, 1, 0], [0, 0, 0]])[0]))
+    assert "who voted how" in figures["mean_cohen_kappa"]["undefined"]

@@ -1,0 +1,150 @@
+import pytest
+from reportlab.lib.pdfencrypt import StandardEncryption
+
+from helpers.pdfs import LINES, SENTENCE, pdf, raw_pdf, write
+
+
+def test_labels_stay_beside_their_values(read_pdf):
+    def draw(canvas):
+        write(canvas, ["From:", "Sent:", "To:", "Subject:"])
+        write(canvas, ["Ada Quill of Acme Labs", "Monday, May 7, 2001 9:15 AM", "Bo Reed and Cy Marsh", "Trial"], x=150)
+
+    assert read_pdf(pdf(draw)).text.splitlines()[::3] == ["From:\tAda Quill of Acme Labs", "Subject:\tTrial"]
+
+
+@pytest.mark.parametrize("offset", [0, 6])
+def test_columns_stay_apart_when_drawn_row_by_row(read_pdf, offset, sentences_of):
+    left = ["The left column tells of the", "first trial, which went well", "and ended in the summer."]
+    right = ["The right one tells of the", "second trial, which did not", "and was stopped in May."]
+    title = "A report on both of the trials at the northern farm"
+
+    def draw(canvas):
+        write(canvas, [title], y=275)
+        for row in range(3):
+            write(canvas, [left[row]], y=240 - 15 * row)
+            write(canvas, [right[row]], x=215, y=240 - 15 * row - offset)
+
+    assert sentences_of(read_pdf(pdf(draw)).text) == [title, " ".join(left), " ".join(right)]
+
+
+PARAGRAPH = [
+    "The second trial, which we ran in the spring at the",
+    "northern farm and again in the autumn at the one in",
+    "the south, failed as badly as the first one did, and",
+    "nobody has told the growers about it.",
+]
+
+
+def test_a_sidebar_stays_out_of_the_prose_beside_it(read_pdf, sentences_of):
+    names = ["Ada Quill", "Senior Partner", "Cy Marsh"]
+    data = pdf(lambda canvas: (write(canvas, PARAGRAPH, x=120), write(canvas, names, x=10, step=20)))
+    assert sentences_of(read_pdf(data).text) == [*names, " ".join(PARAGRAPH)]
+
+
+def test_a_footnote_stays_out_of_the_sentence_that_crosses_its_page(read_pdf, sentences_of):
+    note = "1 The figures were never audited by anyone."
+
+    def first_page(canvas):
+        write(canvas, [*PARAGRAPH, LINES[0]])
+        canvas.setFontSize(9)
+        write(canvas, [note], y=140)
+
+    data = pdf(first_page, lambda canvas: write(canvas, LINES[1:]))
+    assert sentences_of(read_pdf(data).text) == [" ".join(PARAGRAPH), note, SENTENCE]
+
+
+def test_a_double_spaced_paragraph_below_a_single_spaced_one(read_pdf, sentences_of):
+    single = [LINES[0], "farm and then again in the autumn at the southern one,", "which is wetter, failed as well."]
+    double = [
+        "Its results were sent in confidence to the Northern",
+        "Farmers' Union, which did not pass them on to",
+        "its members.",
+    ]
+    data = pdf(lambda canvas: (write(canvas, single), write(canvas, double, y=160, step=28)))
+    assert sentences_of(read_pdf(data).text) == [" ".join(single), " ".join(double)]
+
+
+def test_hyphens_at_line_ends(read_pdf, sentences_of):
+    lines = [
+        "The people who ran the trial kept its results confi-",
+        "dential, because they feared that the long-",
+        "term effects on the soil and on the herbicide-",
+        "tolerant crop would upset herbicide-tolerant sales.",
+    ]
+    assert sentences_of(read_pdf(pdf(lambda canvas: write(canvas, lines))).text) == [
+        "The people who ran the trial kept its results confidential, because they feared that the long-term effects "
+        "on the soil and on the herbicide-tolerant crop would upset herbicide-tolerant sales."
+    ]
+
+
+def test_ligatures_are_spelled_out(read_pdf):
+    font = "/Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[200/fi/fl]>>"
+    assert read_pdf(raw_pdf(font, r"(The \310rst \311ood)")).text == "The first flood"
+
+
+def test_a_font_with_no_unicode_map_is_never_taken_for_text(read_pdf):
+    font = (
+        "/Type/Font/Subtype/Type0/BaseFont/X/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2"
+        "/BaseFont/X/DW 500/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]"
+    )
+    glyphs = "".join(f"{ord(character) - 29:04x}" for character in LINES[0])
+    document = read_pdf(raw_pdf(font, f"<{glyphs}>"), ocr=False)
+    assert (document.text, document.drops) == ("", [(1, "needs_ocr")])
+
+
+@pytest.mark.parametrize("angle", [90, 180, 270])
+@pytest.mark.parametrize("by_attribute", [False, True])
+def test_turned_pages(read_pdf, angle, by_attribute, sentences_of):
+    def draw(canvas):
+        canvas.setPageSize((420, 420))
+        canvas.translate(210, 210)
+        canvas.setPageRotation(angle) if by_attribute else canvas.rotate(angle)
+        write(canvas, x=-170, y=0)
+
+    assert sentences_of(read_pdf(pdf(draw)).text) == [SENTENCE]
+
+
+def test_a_slanted_watermark_stays_out_of_the_rows(read_pdf, sentences_of):
+    def draw(canvas):
+        write(canvas)
+        canvas.translate(100, 210)
+        canvas.rotate(45)
+        canvas.drawString(0, 0, "CONFIDENTIAL")
+
+    assert sentences_of(read_pdf(pdf(draw)).text) == [SENTENCE]
+
+
+def test_text_in_a_form_and_text_printed_twice(read_pdf, sentences_of):
+    def draw(canvas):
+        canvas.beginForm("figure")
+        write(canvas)
+        write(canvas, x=40.4)
+        canvas.endForm()
+        canvas.doForm("figure")
+
+    assert sentences_of(read_pdf(pdf(draw)).text) == [SENTENCE]
+
+
+def test_pleading_numbers_and_a_sentence_that_crosses_a_page(read_pdf, sentences_of):
+    def page(number):
+        def draw(canvas):
+            write(canvas, [str(line) for line in range(1, 13)], x=15, y=270, step=20)
+            write(canvas, [LINES[number]], y=70 if number == 0 else 265)
+            write(canvas, [f"Quill against Acme - {number + 1}"], y=20)
+            write(canvas, [f"ACME000010{number}"], x=320, y=20)
+
+        return draw
+
+    document = read_pdf(pdf(page(0), page(1)))
+    assert (document.text.count("\f"), sentences_of(document.text)) == (1, [SENTENCE])
+
+
+def test_encryption(read_pdf, sentences_of):
+    assert sentences_of(read_pdf(pdf(write, encrypt=StandardEncryption("", "owner", canCopy=0))).text) == [SENTENCE]
+    assert read_pdf(pdf(write, encrypt="secret")).drops == [(None, "password")]
+
+
+def test_blank_pages_and_the_page_limit(read_pdf):
+    data = pdf(write, lambda canvas: None, write)
+    assert read_pdf(data).drops == [(2, "no_text")]
+    assert read_pdf(data, max_pages=2).drops == [(None, "too_many_pages")]

@@ -2,6 +2,6 @@
 
 from sensicorpus.reader import contents, corpora, load, trees
 from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.version import VERSION as __version__
 
-__all__ = ["SensicorpusError", "contents", "corpora", "load", "trees"]
-__version__ = "0.3.0"
+__all__ = ["SensicorpusError", "__version__", "contents", "corpora", "load", "trees"]

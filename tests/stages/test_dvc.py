@@ -13,6 +13,7 @@ from sensicorpus.core import tables
 from sensicorpus.stages import STAGES, fingerprint
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.runner import exclusively
+from sensicorpus.support import code
 
 
 def dvc(*arguments):
@@ -83,8 +84,8 @@ def test_labels_touch_only_silver_and_documents_only_download(project):
 
 
 def test_code_touches_only_the_stages_that_import_it(project, monkeypatch):
-    before, hashed = fingerprints(project, "sample"), fingerprint._module_hash
-    monkeypatch.setattr(fingerprint, "_module_hash", lambda path: hashed(path) + "!" * (path.name == "groups.py"))
+    before, hashed = fingerprints(project, "sample"), code._module_hash
+    monkeypatch.setattr(code, "_module_hash", lambda path: hashed(path) + "!" * (path.name == "groups.py"))
     assert changed(before, fingerprints(project, "sample")) == ["silver"]
 
 

@@ -1,14 +1,15 @@
 """How far raters agree, with bootstrap intervals.
 
-Items that were rated alike are folded into one pattern with a weight. Every figure is a function of weighted sums over
-the patterns, so a resample is only another row of weights.
+Items that were rated alike are folded into one pattern with a weight. A resample is then only another row of weights.
 """
 
 from itertools import combinations
 from typing import Any
 
+import krippendorff
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from sensicorpus.annotation.votes import UNNAMED
 from sensicorpus.support.errors import SensicorpusError
@@ -16,6 +17,7 @@ from sensicorpus.support.errors import SensicorpusError
 MAX_CATEGORIES, MAX_RATERS = 50, 200
 RESAMPLES = 1000
 MOST_WEIGHTS = 20_000_000  # very varied tables get fewer resamples, down to 200
+MOST_ALPHA_CELLS, FEWEST_ALPHA_RESAMPLES = 50_000_000, 40
 NAMES = {
     "fleiss_kappa": "Fleiss' kappa",
     "krippendorff_alpha": "Krippendorff's alpha",
@@ -81,23 +83,31 @@ def _over_all_raters(patterns: np.ndarray, weights: np.ndarray, categories: int)
     given, items = counts.sum(axis=1), weights.sum(axis=1)
     agreeing = (counts * (counts - 1)).sum(axis=1) / (given * (given - 1))  # the share of an item's pairs of ratings
     by_chance = ((weights @ (counts / given[:, None]) / items[:, None]) ** 2).sum(axis=1)
-    totals = weights @ counts
-    total = totals.sum(axis=1)
     return {
         "fleiss_kappa": _beyond_chance(weights @ agreeing / items, by_chance),
-        "krippendorff_alpha": _beyond_chance(
-            weights @ (agreeing * given) / total, (totals * (totals - 1)).sum(axis=1) / (total * (total - 1))
-        ),
+        "krippendorff_alpha": _alphas(counts, weights),
         "unanimous_share": weights @ (counts.max(axis=1) == given) / items,
     }
+
+
+def _alphas(counts: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The library takes no weights, so each resample is written out, and a large table gets fewer."""
+    resamples = max(MOST_ALPHA_CELLS // (int(weights[0].sum()) * counts.shape[1] ** 2), FEWEST_ALPHA_RESAMPLES)
+    tables = (np.repeat(counts, row.astype(int), axis=0) for row in weights[: 1 + resamples])
+    return np.array(
+        [
+            krippendorff.alpha(value_counts=table, level_of_measurement="nominal")
+            if np.count_nonzero(table.any(axis=0)) > 1
+            else np.nan
+            for table in tables
+        ]
+    )
 
 
 def _over_pairs(
     patterns: np.ndarray, weights: np.ndarray, categories: int, raters: list[str], result: dict[str, Any]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's kappa and rho. Adds the pairs to `result`, and how often each rater differs from another."""
-    from scipy.sparse import csr_array
-
     by_pattern = np.ascontiguousarray(weights.T)
     kappas, rhos = [], []
     compared, differing = np.zeros(len(raters)), np.zeros(len(raters))

@@ -1,7 +1,5 @@
 """The `sensicorpus` command. Exit status: 0 done, 1 something was found (`scan`), 2 an error."""
 
-import atexit
-import gc
 import os
 import sys
 import traceback
@@ -9,9 +7,9 @@ from typing import Any
 
 import click
 
-from sensicorpus import __version__
 from sensicorpus.cli import annotation, detectors, parser, project, release, stages
 from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.version import VERSION
 
 SECTIONS: dict[str, list[click.Command]] = {
     "Projects": [project.init, project.add, parser.train_parser],
@@ -27,14 +25,6 @@ class _Failure(click.ClickException):
 
 
 class _Main(click.Group):
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        """With no arguments this is the program, and the process ends with the command. `obj` tells commands so."""
-        if not args and options.keys() <= {"prog_name"}:
-            options["obj"] = True
-            os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # it would search every installed package
-            atexit.register(gc.freeze)  # otherwise Python searches all of its objects for cycles, only to exit
-        return super().__call__(*args, **options)
-
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, commands in SECTIONS.items():
             with formatter.section(heading):
@@ -65,10 +55,6 @@ class _Main(click.Group):
     commands=[command for commands in SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-@click.version_option(__version__)
+@click.version_option(VERSION)
 def main() -> None:
     """Build, audit, publish and use sentence-level corpora of sensitive information."""
-
-
-# Imports and batches make millions of objects and few cycles. A stage's workers import this module too.
-gc.set_threshold(200_000)

@@ -55,6 +55,9 @@ class Extract(Section):
 
 class Segment(Section):
     mask: bool = True
+    kinds: list[str] | None = None
+    keep_names: bool = False
+    public_names: list[str] = []
 
 
 class Filter(Section):

@@ -33,6 +33,8 @@ _DROP = _SPAN | {"stage": STRING, "reason": STRING, "page": INT, "detail": STRIN
 _LABELS = {"doc_id": STRING, "type": STRING, "label": LABEL}
 _SENTENCE = {"sentence_id": STRING} | _SPAN | {"text": STRING, "tokens": STRINGS}
 _SENTENCE |= {"page": INT, "ocr": BOOL, "redacted": BOOL, "masked": STRINGS}
+# `text` is what a release holds. Annotators read `shown`, which keeps people's names, and `original` masks nothing.
+_SENTENCE |= {"shown": STRING, "original": STRING}
 # `row` keys a kept sentence. Its id cannot, since the thesis preset keeps repeats.
 _PLACE = {"row": INT, "sentence_id": STRING, "doc_id": STRING, "group_id": STRING, "split": STRING}
 _VOTES = {"votes_sensitive": INT, "votes_not_sensitive": INT}
@@ -41,7 +43,8 @@ _VOTES = {"votes_sensitive": INT, "votes_not_sensitive": INT}
 FILES = Table(
     "stages/files.parquet",
     "download",
-    {"doc_id": STRING, "path": pa.binary(), "content": pa.large_binary(), "sha256": STRING} | METADATA,
+    {"doc_id": STRING, "path": pa.binary(), "content": pa.large_binary(), "sha256": STRING, "format": STRING}
+    | METADATA,
     256,
 )
 SOURCE_LABELS = Table("stages/source-labels.parquet", "download", _LABELS)
@@ -100,9 +103,7 @@ class Writer:
         if not len(batch):
             return
         schema = self._file.schema
-        # A cast loads all of Arrow's compute functions, which most stages can do without.
-        is_ready = batch.schema.equals(schema, check_metadata=True)
-        self._waiting.append(batch if is_ready else batch.select(schema.names).cast(schema))
+        self._waiting.append(batch.select(schema.names).cast(schema))
         full_groups = (self.rows % self._batch_rows + len(batch)) // self._batch_rows
         self.rows += len(batch)
         if full_groups:

@@ -1,7 +1,11 @@
-"""One-line Penn trees as strings: escapes, leaves, and the thesis's binary form. Standard library only."""
+"""One-line Penn trees as strings: escapes, the one reader of brackets, and the thesis's binary form."""
 
 import re
+from collections.abc import Callable, Iterator
 from itertools import count
+from typing import TypeVar
+
+from sensicorpus.support.errors import SensicorpusError
 
 _NAMES = {"(": "LRB", ")": "RRB", "[": "LSB", "]": "RSB", "{": "LCB", "}": "RCB"}
 _CHARACTERS = {name: character for character, name in _NAMES.items()} | {"AMP": "&", "EMPTY": ""}
@@ -9,7 +13,14 @@ _NAME = "|".join([*_CHARACTERS, r"U\+[0-9A-F]{4}"])
 _ESCAPE = re.compile(f"-({_NAME})-")
 # The second branch is the hyphen of text that would itself read as an escape.
 _UNSAFE = re.compile(rf"[()\[\]{{}}\s]|-(?=(?:{_NAME})[-()\[\]{{}}\s])")
-_LEAF = re.compile(r" ([^\s()]+) ?(?=\))")
+# An opening bracket with its label and any leaf, a closing one, or anything else. Others' leaves may hold spaces.
+_PIECE = re.compile(r"\(\s*+([^\s()]*+)(?:\s([^()]++)\))?|(\))|([^\s()]+)", re.ASCII)
+
+Node = TypeVar("Node")
+
+
+class TreeError(SensicorpusError, ValueError):
+    """A text is not a bracketed tree."""
 
 
 def escape(token: str) -> str:
@@ -26,15 +37,66 @@ def unescape(leaf: str) -> str:
     return _ESCAPE.sub(_character, leaf) if "-" in leaf else leaf
 
 
+def read_trees(
+    text: str, leaf: Callable[[str, str], Node], branch: Callable[[str, list[Node]], Node]
+) -> Iterator[Node]:
+    """Each bracketed tree in `text`, built from the bottom up and from left to right, without recursion.
+
+    `leaf` is given a tag and its leaf as it is written, and `branch` a label and what its children gave.
+    """
+    parents: list[tuple[str, list[Node]]] = []
+    children: list[Node] = []
+    for label, written, closer, stray in _PIECE.findall(text):
+        if written:
+            children.append(leaf(label, written))
+        elif closer:
+            if not parents:
+                raise TreeError("a bracket closes that was never opened")
+            if not children:
+                raise TreeError("a pair of brackets is empty")
+            label, siblings = parents.pop()
+            siblings.append(branch(label, children))
+            children = siblings
+        elif stray:
+            raise TreeError(f"'{stray[:20]}' is neither a label nor a leaf")
+        else:
+            parents.append((label, children))
+            children = []
+        if not parents:
+            yield children.pop()
+    if parents:
+        raise TreeError("a bracket is never closed")
+
+
+def read_tree(text: str, leaf: Callable[[str, str], Node], branch: Callable[[str, list[Node]], Node]) -> Node:
+    """Like `read_trees`, for a text of exactly one tree."""
+    if len(trees := list(read_trees(text, leaf, branch))) != 1:
+        raise TreeError(f"there are {len(trees)} trees in place of one")
+    return trees[0]
+
+
+def tagged_leaves(tree: str) -> list[tuple[str, str]]:
+    """Each token's tag, and the token unescaped."""
+    return [(tag, unescape(written)) for tag, written, _, _ in _PIECE.findall(tree) if written]
+
+
 def leaves(tree: str) -> list[str]:
     """The tree's tokens, unescaped."""
-    return [unescape(leaf) if "-" in leaf else leaf for leaf in _LEAF.findall(tree)]
+    return [token for _, token in tagged_leaves(tree)]
+
+
+def bracketed(label: str, children: list[str]) -> str:
+    return f"({label} {' '.join(children)})"
 
 
 def replace_leaves(tree: str, new: dict[int, str]) -> str:
     """The tree with other (unescaped) tokens at the given places."""
     places = count()
-    return _LEAF.sub(lambda leaf: f" {escape(new[at])}" if (at := next(places)) in new else leaf[0], tree)
+
+    def leaf(tag: str, written: str) -> str:
+        return f"({tag} {escape(new[at]) if (at := next(places)) in new else written})"
+
+    return read_tree(tree, leaf, bracketed)
 
 
 def to_labelled(tree: str, label: str) -> str:
@@ -44,22 +106,12 @@ def to_labelled(tree: str, label: str) -> str:
 
 def labelled_template(tree: str) -> str:
     """The costly half of `to_labelled`: its result with the labels left out. `with_label` puts them in."""
-    children: list[str] = []
-    parents = []
-    for piece in tree.split("(")[1:]:
-        tag_and_leaf, closed, rest = piece.partition(")")
-        if not closed:
-            parents.append(children)
-            children = []
-            continue
-        children.append(f"( {tag_and_leaf.partition(' ')[2]})")
-        for _ in range(rest.count(")")):
-            node = children.pop()
-            if children:
-                node = f"( {' ( '.join(children)} {node}{')' * len(children)}"
-            children = parents.pop()
-            children.append(node)
-    return "".join(children)
+    return read_tree(tree, lambda _, written: f"( {written})", _branching_right)
+
+
+def _branching_right(_label: str, children: list[str]) -> str:
+    last = children.pop()
+    return f"( {' ( '.join(children)} {last}{')' * len(children)}" if children else last
 
 
 def with_label(template: str, label: str) -> str:

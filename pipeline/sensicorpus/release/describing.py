@@ -8,12 +8,12 @@ from typing import Any
 import jinja2
 from ruamel.yaml import YAML
 
-from sensicorpus import __version__
 from sensicorpus.annotation import agreement
 from sensicorpus.release.croissant import COLUMNS, croissant
 from sensicorpus.release.licences import find_licence
 from sensicorpus.release.manifest import FORMAT_VERSION, MANIFEST, file_names, set_path
 from sensicorpus.support.files import file_hash, write_json, write_text
+from sensicorpus.support.version import VERSION
 
 _THESIS = {
     "type": "thesis",
@@ -50,7 +50,7 @@ _PAPERS = {"monsanto": [_MONSANTO], "enron": [_ENRON], "released": [_MONSANTO, _
 def describe_release(
     folder: Path, about: dict[str, Any], params: dict[str, Any], build: dict[str, Any], sets: list[dict[str, Any]]
 ) -> None:
-    manifest = {"format_version": FORMAT_VERSION, "sensicorpus": __version__, "about": about, "params": params}
+    manifest = {"format_version": FORMAT_VERSION, "sensicorpus": VERSION, "about": about, "params": params}
     manifest |= {"build": build, "sets": sets}
     title = about["title"] or about["name"]
     description = about["description"] or "Sentences labelled as sensitive or not, with parse trees."

@@ -21,6 +21,7 @@ class SourceFile:
     content: bytes | None = None  # in place of a path, for a member of an archive
     labels: dict[str, int] = field(default_factory=dict)  # only the types that were judged
     metadata: dict[str, str] = field(default_factory=dict)
+    format: str = ""  # where it is known, and should not be told from the content
 
 
 @dataclass

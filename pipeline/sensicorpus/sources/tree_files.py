@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from sensicorpus.core.ids import type_name
 from sensicorpus.core.splits import SPLITS
-from sensicorpus.core.trees import escape, unescape
+from sensicorpus.core.trees import bracketed, escape, read_tree, unescape
 from sensicorpus.sources import enron, monsanto
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.files import stays_inside
@@ -18,8 +18,6 @@ _TYPES = {str(topic): type for topic, type in enron.TYPES.items()}
 _TYPES |= {f"trees{number}": type for number, type in enumerate(monsanto.TYPES.values())}
 _FILE_NAME = re.compile(r"(.*?)_?(train|dev|test)(_.*)?\.txt", re.IGNORECASE)
 _WRAPPED = re.compile(r"\(\d+ ([^\s()]+) (\(.*\)) \(\d+ [^()]*\)\)")
-# A leaf, an opening bracket with its label, or a closing bracket. The authors' leaves may hold spaces.
-_PIECE = re.compile(r" *+(?:\(([^\s()]++) ([^()]++)\)|\(([^\s()]++) |\))")
 
 
 @dataclass(frozen=True)
@@ -44,25 +42,18 @@ def read_line(line: str) -> TreeLine:
     line, document = line.strip(" \t\r\n\ufeff"), ""
     if wrapped := _WRAPPED.fullmatch(line):
         document, line = wrapped.groups()
-    labels, tokens, pieces = [], [], []
-    depth = position = 0
-    while position < len(line):
-        piece = _PIECE.match(line, position)
-        if not piece or (position and not depth):
-            raise ValueError(f"no tree can be read at character {position + 1}")
-        position = piece.end()
-        if piece[1]:
-            tokens.append(unescape(piece[2]))
-            pieces.append(f" (X {escape(tokens[-1])})")
-        else:
-            depth += 1 if piece[3] else -1
-            pieces.append(" (X" if piece[3] else ")")
-        labels.append(piece[1] or piece[3])
-        if depth < 0 or pieces[-2:] == [" (X", ")"]:
-            raise ValueError(f"a bracket at character {position} closes nothing")
-    if depth or not tokens:
-        raise ValueError("the brackets are not balanced")
-    return TreeLine(labels[0], tokens, "".join(pieces).lstrip(), document)
+    labels, tokens = [], []
+
+    def leaf(label: str, written: str) -> str:
+        tokens.append(unescape(written))
+        return branch(label, [escape(tokens[-1])])
+
+    def branch(label: str, children: list[str]) -> str:
+        labels.append(label)
+        return bracketed("X", children)
+
+    tree = read_tree(line, leaf, branch)
+    return TreeLine(labels[-1], tokens, tree, document)
 
 
 def read_set(tree_set: TreeSet) -> Iterator[tuple[TreeLine, int]]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from sensicorpus.core import tables
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import tally
-from sensicorpus.stages.shared.text_batches import batch_documents, text_workers
+from sensicorpus.stages.shared.text_batches import batch_documents
 from sensicorpus.support.progress import counted
 from sensicorpus.support.workers import map_batches
 from sensicorpus.text.boilerplate import find_boilerplate
@@ -16,7 +16,7 @@ from sensicorpus.text.boilerplate import find_boilerplate
 
 def run(corpus: Corpus) -> str:
     batches = corpus.batches(tables.DOCUMENTS, ["doc_id", "text"], batch_documents(corpus))
-    results = map_batches(_clean, batches, text_workers(corpus))
+    results = map_batches(_clean, batches, corpus.params.workers)
     reasons: Counter[str] = Counter()
     with corpus.writer(tables.BOILERPLATE) as boilerplate:
         for rows in counted(results, label="clean", unit="documents", total=corpus.count(tables.DOCUMENTS)):

@@ -37,7 +37,7 @@ def run(corpus: Corpus) -> str:
 
 
 def _row(file: SourceFile, corpus: Corpus) -> dict[str, Any]:
-    row = dict.fromkeys(tables.METADATA, "") | file.metadata | {"doc_id": file.doc_id}
+    row = dict.fromkeys(tables.METADATA, "") | file.metadata | {"doc_id": file.doc_id, "format": file.format}
     if file.path is None:
         return row | {"content": file.content, "sha256": hashlib.sha256(file.content or b"").hexdigest()}
     try:

@@ -3,12 +3,6 @@
 DVC follows neither imports nor a corpus's merged params, so each stage depends on this file instead.
 """
 
-import hashlib
-import re
-import sys
-from collections.abc import Iterable
-from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +10,10 @@ from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.parsing import models
 from sensicorpus.stages import STAGES
 from sensicorpus.stages.corpus import Corpus
-from sensicorpus.support.files import file_hash, write_json
+from sensicorpus.support.code import code_of, contents_digest, digest
+from sensicorpus.support.files import write_json
 
-PACKAGE = Path(__file__).parents[1]
-# Every stage pays for this search when it starts, and parsing the modules takes far longer.
-_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|[^#\n]+)", re.MULTILINE)
-_DISTRIBUTIONS = {"pdfminer": "pdfminer.six", "docx": "python-docx", "sklearn": "scikit-learn", "PIL": "pillow"}
-_DISTRIBUTIONS |= {"bs4": "beautifulsoup4", "oxmsg": "python-oxmsg"}
+_ASK_THE_SOURCE = ("download", "silver", "split", "export", "report")
 _OTHER_PARAMS = {
     "download": {"source", "documents", "topics", "keep_unjudged"},
     "silver": {"source", "seed", "types"},
@@ -43,7 +34,7 @@ def fingerprint(stage: str, corpus: Corpus) -> dict[str, Any]:
         return {}
     params = corpus.params.model_dump(mode="json", include={stage, *_OTHER_PARAMS.get(stage, ())})
     params = corpus.params.published() if stage == "export" else params
-    return {"params": params, "inputs": _inputs(stage, corpus), **_code(stage)}
+    return {"params": params, "inputs": _inputs(stage, corpus), **_code(stage, corpus)}
 
 
 def _inputs(stage: str, corpus: Corpus) -> str | None:
@@ -51,19 +42,19 @@ def _inputs(stage: str, corpus: Corpus) -> str | None:
     params, annotation = corpus.params, AnnotationFolder(corpus.annotation)
     match stage:
         case "download":
-            return _digest(_listing(corpus))
+            return digest(_listing(corpus))
         case "parse" if params.source != "released":
             return models.signature(params.parse.model)
         case "silver":
-            return _contents([_own_files(corpus)[1], annotation.reviews])
+            return contents_digest([_own_files(corpus)[1], annotation.reviews])
         case "split":
-            return _contents([annotation.pins])
+            return contents_digest([annotation.pins])
         case "golden":
-            return _contents([*annotation.vote_files(), annotation.decisions])
+            return contents_digest([*annotation.vote_files(), annotation.decisions])
         case "benchmark":
-            return _digest([_stamp(params.benchmark.glove)])
+            return digest([_stamp(params.benchmark.glove)])
         case "export":
-            return _contents([annotation.types, annotation.withhold])
+            return contents_digest([annotation.types, annotation.withhold])
     return None
 
 
@@ -94,69 +85,7 @@ def _stamp(path: Path | None) -> object:
     return status and (str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _digest(items: Iterable[object]) -> str:
-    return hashlib.sha256("\n".join(map(ascii, items)).encode()).hexdigest()
-
-
-def _contents(paths: Iterable[Path | None]) -> str:
-    return _digest((path.name, file_hash(path)) for path in paths if path and path.is_file())
-
-
-def _code(stage: str) -> dict[str, Any]:
-    """A hash of the modules that a stage imports, directly or not, and the versions of the libraries that they use."""
-    modules: set[Path] = set()
-    libraries: set[str] = set()
-    waiting = [PACKAGE / "stages" / f"{stage}.py"]
-    while waiting:
-        if (module := waiting.pop()) not in modules:
-            modules.add(module)
-            own, others = _imports(module)
-            waiting += own
-            libraries |= others
-    return {
-        "code": _digest(_module_hash(module) for module in sorted(modules)),
-        "libraries": {name: version for name in sorted(libraries) if (version := _version(name))},
-    }
-
-
-@cache
-def _imports(module: Path) -> tuple[list[Path], set[str]]:
-    own, others = [], set()
-    for parent, names in _IMPORT.findall(module.read_text("utf-8")):
-        for name in re.findall(r"([\w.]+)(?: as \w+)?", names):
-            top, *parts = f"{parent}.{name}".strip(".").split(".")
-            if top == PACKAGE.name:
-                own.append(_module_file(parts))
-            elif top not in sys.stdlib_module_names:
-                others.add(top)
-    return own, others
-
-
-def _module_file(parts: list[str]) -> Path:
-    """The module that a dotted name stands for, or stands in."""
-    path = PACKAGE.joinpath(*parts)
-    for candidate in (path / "__init__.py", path.with_name(path.name + ".py")):
-        if candidate.is_file():
-            return candidate
-    return _module_file(parts[:-1])
-
-
-@cache
-def _module_hash(module: Path) -> str:
-    """A module's source, with the templates beside it that it names."""
-    source = module.read_text("utf-8")
-    data = [path for path in _templates(module.parent) if path.name in source]
-    return _contents([module, *data])
-
-
-@cache
-def _templates(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.*")) if path.suffix != ".py"]
-
-
-@cache
-def _version(library: str) -> str | None:
-    try:
-        return metadata.version(_DISTRIBUTIONS.get(library, library))
-    except metadata.PackageNotFoundError:
-        return None
+def _code(stage: str, corpus: Corpus) -> dict[str, Any]:
+    """Of the registry of sources, only the corpus's own counts, and only for the stages that ask it anything."""
+    source = [corpus.source.files.__module__] if stage in _ASK_THE_SOURCE else []
+    return code_of(f"sensicorpus.stages.{stage}", *source, without=["sensicorpus.sources"])

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from sensicorpus.annotation import agreement
 from sensicorpus.core import tables
+from sensicorpus.core.trees import read_tree, unescape
 from sensicorpus.detectors import printing
 from sensicorpus.release import audit
 from sensicorpus.release.manifest import MANIFEST, Release
@@ -73,7 +74,7 @@ def _lengths(corpus: Corpus) -> dict[str, dict[int, int]]:
     """Sentences in the thesis's bins: characters before filtering, words after it."""
     characters = (pc.utf8_length(batch["text"]).to_numpy() for batch in corpus.batches(tables.SEGMENTS, ["text"]))
     kept = corpus.batches(tables.SENTENCES, ["tokens"])
-    words = map_batches(_word_counts, kept, corpus.params.workers if corpus.count(tables.SENTENCES) > 100_000 else 1)
+    words = map_batches(_word_counts, kept, corpus.params.workers)
     histograms = {}
     for name, edges, batches in (("characters", [*thesis.CHARACTERS], characters), ("words", [*thesis.WORDS], words)):
         counts = np.zeros(len(edges), int)
@@ -112,11 +113,4 @@ def _example_tree(release: Release) -> Any:
     rows: list[Any] = next((batch.to_pylist() for batch in tables.read_batches(path, 500, ["tokens", "tree"])), [])
     if not (row := min(rows, key=lambda row: abs(len(row["tokens"]) - 11), default=None)) or len(row["tokens"]) > 50:
         return None
-    tokens = iter(row["tokens"])
-    stack: list[list[Any]] = [[]]
-    for piece in row["tree"].split("(")[1:]:
-        label, closed = piece.split(" ")[0], piece.count(")")
-        children: list[Any] = []
-        stack[-1].append((label, next(tokens) if closed else children))
-        stack = stack[: len(stack) - closed + 1] if closed else [*stack, children]
-    return stack[0][0]
+    return read_tree(row["tree"], lambda tag, leaf: [tag, unescape(leaf)], lambda label, below: [label, below])

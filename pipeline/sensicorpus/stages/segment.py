@@ -10,16 +10,13 @@ import pyarrow as pa
 from sensicorpus.core import tables
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import drop_row
-from sensicorpus.stages.shared.text_batches import batch_documents, text_workers
+from sensicorpus.stages.shared.text_batches import batch_documents
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.progress import bar
 from sensicorpus.support.workers import map_batches
 from sensicorpus.text.page_numbers import PageNumbers
-from sensicorpus.text.sentences import Sentence, compact_sentences
+from sensicorpus.text.sentences import Sentence, segment
 from sensicorpus.text.spans import Span
-
-# Arrow splits faster than Python, but for fewer than this that does not pay for loading its functions.
-_MANY_SENTENCES = 1000
 
 
 def run(corpus: Corpus) -> str:
@@ -32,7 +29,7 @@ def run(corpus: Corpus) -> str:
     total, masked = corpus.count(tables.DOCUMENTS), 0
     if total != corpus.count(tables.BOILERPLATE):
         raise _out_of_step()
-    results = map_batches(partial(_segment, corpus.params.segment.mask), batches, text_workers(corpus))
+    results = map_batches(partial(_segment, corpus.params.segment.mask), batches, corpus.params.workers)
     with corpus.writer(tables.SEGMENTS) as segments, corpus.writer(tables.SEGMENT_DROPS) as drops:
         for sentences, dropped in bar(results, label="segment", unit="batches", total=-(-total // rows)):
             segments.add(sentences)
@@ -54,7 +51,7 @@ def _segment(mask: bool, batch: tuple[pa.Table, pa.Table]) -> tuple[pa.Table, pa
     for document, rows in zip(documents.to_pylist(), boilerplate["spans"].to_pylist(), strict=True):
         doc_id, spans = document["doc_id"], [Span(row["start"], row["end"], row["reason"]) for row in rows]
         page_at, scanned = PageNumbers(document["text"], document["format"]).at, set(document["ocr_pages"])
-        sentences = compact_sentences(document["text"], spans, mask)
+        sentences = segment(document["text"], spans, mask)
         found = dict(zip(Sentence._fields, zip(*sentences, strict=True), strict=False))
         starts, ends = found.get("start", ()), found.get("end", ())
         for name, values in found.items():
@@ -69,7 +66,7 @@ def _segment(mask: bool, batch: tuple[pa.Table, pa.Table]) -> tuple[pa.Table, pa
             drop_row(doc_id, start, end, "clean", reason, page_at(start))
             for start, end, reason in _between(starts, ends, spans)
         ]
-    columns["tokens"] = _token_lists(columns["tokens"])
+    columns["shown"] = columns["text"]
     return pa.table(columns, tables.SEGMENTS.schema), pa.Table.from_pylist(drops, tables.SEGMENT_DROPS.schema)
 
 
@@ -79,13 +76,3 @@ def _between(starts: Sequence[int], ends: Sequence[int], boilerplate: list[Span]
         before = bisect_right(starts, span.start) - 1
         if before < 0 or ends[before] <= span.start:
             yield span
-
-
-def _token_lists(spaced: list[str]) -> pa.Array:
-    if len(spaced) < _MANY_SENTENCES:
-        return pa.array([tokens.split() for tokens in spaced], tables.STRINGS)
-    import pyarrow.compute as pc
-
-    # A sentence of invisible characters has no tokens, where Arrow would give it an empty one.
-    lists = pc.split_pattern(pa.array([tokens or None for tokens in spaced], pa.string()), " ")
-    return lists.fill_null([]) if lists.null_count else lists

@@ -5,7 +5,7 @@ import ipaddress
 import requests
 import urllib3
 
-from sensicorpus import __version__
+from sensicorpus.support.version import VERSION
 
 TIMEOUT = (15.0, 30.0)  # seconds to connect, and between bytes
 ATTEMPTS = 5
@@ -16,7 +16,7 @@ PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
 
 def session() -> requests.Session:
     client = requests.Session()
-    client.headers["User-Agent"] = f"sensicorpus/{__version__} (research corpus builder)"
+    client.headers["User-Agent"] = f"sensicorpus/{VERSION} (research corpus builder)"
     return client
 
 

@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -17,23 +16,6 @@ from sensicorpus.support.progress import warn
 Item = TypeVar("Item")
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-
-_is_lean = False
-
-
-def stay_lean() -> None:
-    """Bar NumPy and pandas, which Arrow takes half a second to load if it can, from this process and its workers.
-
-    Arrow remembers that they were missing, so this is only for a process that ends with its stage.
-    """
-    global _is_lean
-    if _is_lean := sys.modules.get("numpy") is None:
-        sys.modules.update(numpy=None, pandas=None)  # type: ignore[call-overload]
-
-
-def starts_at_once() -> bool:
-    """Whether a worker is ready with no imports of its own."""
-    return _is_lean and sys.platform == "linux"
 
 
 def core_count() -> int:
@@ -76,9 +58,8 @@ def map_batches(
 
 @contextmanager
 def _local_pool(workers: int, threads: bool) -> Iterator[tuple[Executor, int]]:
-    # A fork starts at once, but would break the threads of NumPy, ONNX Runtime and macOS. Arrow's own survive it.
-    context = multiprocessing.get_context("fork" if starts_at_once() else "spawn")
-    with ThreadPoolExecutor(workers) if threads else ProcessPoolExecutor(workers, context, _begin, (_is_lean,)) as pool:
+    context = multiprocessing.get_context("spawn")  # a fork would break the libraries' threads
+    with ThreadPoolExecutor(workers) if threads else ProcessPoolExecutor(workers, context, _begin) as pool:
         yield pool, workers
 
 
@@ -104,11 +85,9 @@ def _cluster(scheduler: str, workers: int) -> Iterator[tuple[Executor, int]]:
             raise SensicorpusError(f"The Dask scheduler at {scheduler} went away. Run again to go on.") from error
 
 
-def _begin(is_lean: bool) -> None:
+def _begin() -> None:
     # There is a worker for each core, so a library's own threads would only spin while they wait for one.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    if is_lean:
-        stay_lean()
     _die_with_parent()
 
 

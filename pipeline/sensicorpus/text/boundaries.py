@@ -1,15 +1,10 @@
-"""Where sentences end within a block: Punkt proposes, and rules for mail and legal prose correct it."""
+"""Where sentences end within a block: at a stop, unless the words around it show that the sentence goes on."""
 
 import re
 from collections.abc import Iterator
 
 from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
-from sensicorpus.text.nltk_parts import PunktParameters, PunktSentenceTokenizer
 from sensicorpus.text.personal import cuts_private
-
-_PARAMETERS = PunktParameters()
-_PARAMETERS.abbrev_types = set(TITLES | ABBREVIATIONS)
-_PUNKT = PunktSentenceTokenizer(_PARAMETERS)
 
 _CANDIDATE = re.compile(
     r"""[.?!…。！？](?:
@@ -27,6 +22,7 @@ _ENUMERATOR = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{1,4}")
 _STOP_AND_CAPITAL = re.compile(r"\.\s+[A-Z]")
 _SHORTENED = TITLES | ABBREVIATIONS | BEFORE_NUMBERS
 _NUMBER = re.compile(r"[#§(+]|[A-Z]?\d")
+_FIGURE = re.compile(r"-?[.,]?\d[\d,.-]*")
 _CONTEXT = 40
 _VOWELS = frozenset("aeiouy")
 
@@ -97,9 +93,8 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
         or (len(word) == 1 and word.isalpha())
     ):
         return starts_sentence or bool(match["closers"]) and following[:1].isupper()
-    if following[:1].isupper() or last.isalpha() or last[-4:].isdigit():
-        return True
-    return bool(_PUNKT.text_contains_sentbreak(f"{last}. {block[match.end() : next_word.end() + 1]}"))
+    # A figure before a small letter is an ordinal or an item's number, unless it is a year.
+    return not (first.islower() and _FIGURE.fullmatch(last) and not last[-4:].isdigit())
 
 
 def _cannot_end(last: str) -> bool:

@@ -28,10 +28,7 @@ class Sentence(NamedTuple):
     masked: list[str]
     redacted: bool
     role: str
-
-
-# A Sentence's fields, with the tokens parted by spaces. For millions of sentences, lists cost too much.
-CompactSentence = tuple[int, int, str, str, str, tuple[str, ...], bool, str]
+    original: str
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -41,20 +38,16 @@ def split_sentences(text: str) -> list[Span]:
 
 def segment(text: str, boilerplate: Sequence[Span], mask: bool = True) -> list[Sentence]:
     """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture."""
-    found = compact_sentences(text, boilerplate, mask)
-    return [
-        Sentence(start, end, shown, tokens.split(), sentence_id, [*kinds], redacted, role)
-        for start, end, shown, tokens, sentence_id, kinds, redacted, role in found
-    ]
-
-
-def compact_sentences(text: str, boilerplate: Sequence[Span], mask: bool) -> Iterator[CompactSentence]:
     prose = blanked(text, [span for span in boilerplate if span.reason in TRANSPARENT])
     barriers = [span for span in boilerplate if span.reason not in TRANSPARENT]
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
+    sentences = []
     for start, end, role in _sentence_offsets(prose, barriers):
-        shown, tokens, sentence_id, kinds = _analysed(normalise(prose[start:end]), mask)
-        yield start, end, shown, tokens, sentence_id, kinds, bool(holes) and _has_hole(prose, start, end, holes), role
+        original = normalise(prose[start:end])
+        masked, tokens, sentence_id, kinds = _analysed(original, mask)
+        redacted = bool(holes) and _has_hole(prose, start, end, holes)
+        sentences.append(Sentence(start, end, masked, tokens.split(), sentence_id, [*kinds], redacted, role, original))
+    return sentences
 
 
 @lru_cache(maxsize=30_000)

@@ -5,7 +5,8 @@ import string
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from sensicorpus.text.nltk_parts import NLTKWordTokenizer
+from nltk.tokenize import NLTKWordTokenizer
+
 from sensicorpus.text.personal import PLACEHOLDERS
 
 _TREEBANK = NLTKWordTokenizer()

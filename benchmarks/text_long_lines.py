@@ -8,7 +8,7 @@ import time
 from sensicorpus.formats.mail_damage import repair
 from sensicorpus.formats.pdf.hyphens import mend_hyphens
 from sensicorpus.text import find_boilerplate
-from sensicorpus.text.characters import tidy
+from sensicorpus.formats.characters import tidy
 from sensicorpus.text.quality import junk_reason
 from sensicorpus.text.sentences import segment
 

@@ -32,7 +32,7 @@ def sort_out(paths: list[Path]) -> tuple[list[str], list[tuple[str, str]]]:
     drops = []
     for path in paths:
         for document in extract(path.name, path.read_bytes(), ExtractOptions()):
-            for page, reason in document.drops:
+            for page, reason, _ in document.drops:
                 print(f"  no text from {path.name}{f' page {page}' if page else ''}: {reason}")
             boilerplate = find_boilerplate(document.text)
             drops += [(reason, document.text[start:end]) for start, end, reason in boilerplate]

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from sensicorpus.formats.documents import Drop
 from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
 
 PROSE = "Zoë’s café paid €5 – too much.\nThe second trial failed."
@@ -75,7 +76,7 @@ def test_attachments_are_family_and_a_bad_one_costs_only_itself():
     documents = read("a.eml", outer.as_bytes())
     assert [(each.suffix, each.family_suffix, each.format, each.drops) for each in documents] == [
         ("", "", "mail", []),
-        (".1", "", "pdf", [(None, "unreadable")]),
+        (".1", "", "pdf", [Drop(None, "unreadable")]),
         (".2", "", "mail", []),
         (".2.1", "", "text", []),
     ]
@@ -218,7 +219,7 @@ def test_a_docx_of_pictures_is_not_empty():
     Image.new("L", (9, 9)).save(picture, "PNG")
     file.add_picture(picture)
     file.save(buffer)
-    assert read("a.docx", buffer.getvalue())[0].drops == [(None, "only_pictures")]
+    assert read("a.docx", buffer.getvalue())[0].drops == [Drop(None, "only_pictures")]
 
 
 @pytest.mark.parametrize(
@@ -240,7 +241,7 @@ def test_a_docx_of_pictures_is_not_empty():
 )
 def test_bad_files_are_named_drops(name, data, reason):
     [document] = read(name, data, max_file_mb=0.01)
-    assert (document.text.strip(), document.drops) == ("", [(None, reason)])
+    assert (document.text.strip(), document.drops) == ("", [Drop(None, reason)])
 
 
 def test_read_file_stops_past_the_limit(tmp_path):

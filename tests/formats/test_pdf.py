@@ -2,6 +2,7 @@ import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from helpers.pdfs import LINES, SENTENCE, pdf, raw_pdf, write
+from sensicorpus.formats.documents import Drop
 
 
 def test_labels_stay_beside_their_values(read_pdf):
@@ -89,7 +90,7 @@ def test_a_font_with_no_unicode_map_is_never_taken_for_text(read_pdf):
     )
     glyphs = "".join(f"{ord(character) - 29:04x}" for character in LINES[0])
     document = read_pdf(raw_pdf(font, f"<{glyphs}>"), ocr=False)
-    assert (document.text, document.drops) == ("", [(1, "needs_ocr")])
+    assert (document.text, document.drops) == ("", [Drop(1, "needs_ocr")])
 
 
 @pytest.mark.parametrize("angle", [90, 180, 270])
@@ -141,10 +142,10 @@ def test_pleading_numbers_and_a_sentence_that_crosses_a_page(read_pdf, sentences
 
 def test_encryption(read_pdf, sentences_of):
     assert sentences_of(read_pdf(pdf(write, encrypt=StandardEncryption("", "owner", canCopy=0))).text) == [SENTENCE]
-    assert read_pdf(pdf(write, encrypt="secret")).drops == [(None, "password")]
+    assert read_pdf(pdf(write, encrypt="secret")).drops == [Drop(None, "password")]
 
 
 def test_blank_pages_and_the_page_limit(read_pdf):
     data = pdf(write, lambda canvas: None, write)
-    assert read_pdf(data).drops == [(2, "no_text")]
-    assert read_pdf(data, max_pages=2).drops == [(None, "too_many_pages")]
+    assert read_pdf(data).drops == [Drop(2, "no_text")]
+    assert read_pdf(data, max_pages=2).drops == [Drop(None, "too_many_pages")]

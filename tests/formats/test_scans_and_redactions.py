@@ -8,7 +8,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName
 
 from helpers.pdfs import LINES, SENTENCE, SIZE, pdf, picture_of, raw_pdf, scan, write
-from sensicorpus.formats.documents import NOTHING_TO_READ
+from sensicorpus.formats.documents import NOTHING_TO_READ, Drop
 from sensicorpus.formats.extraction import ExtractOptions, extract
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.text import find_boilerplate
@@ -217,8 +217,8 @@ def test_a_blank_scan_is_empty_but_a_scrawl_is_unread():
     blank.putpixel((600, 400), 0)
     ImageDraw.Draw(scrawl).line([(100 + 9 * step, 200 + step * step % 431) for step in range(100)], fill=0, width=3)
     drops = extract("a.pdf", pdf(scan(blank), scan(scrawl)), ExtractOptions())[0].drops
-    assert drops == [(1, "no_text"), (2, "illegible")]
-    assert [reason in NOTHING_TO_READ for _, reason in drops] == [True, False]
+    assert drops == [Drop(1, "no_text"), Drop(2, "illegible")]
+    assert [reason in NOTHING_TO_READ for _, reason, _ in drops] == [True, False]
 
 
 def test_without_tesseract(monkeypatch, tmp_path):
@@ -226,4 +226,4 @@ def test_without_tesseract(monkeypatch, tmp_path):
     data = pdf(write, stamped_scan)
     with pytest.raises(SensicorpusError, match="apt-get install tesseract-ocr"):
         extract("a.pdf", data, ExtractOptions())
-    assert extract("a.pdf", data, ExtractOptions(ocr=False))[0].drops == [(2, "needs_ocr")]
+    assert extract("a.pdf", data, ExtractOptions(ocr=False))[0].drops == [Drop(2, "needs_ocr")]

@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sensicorpus.formats.documents import Unreadable
 from sensicorpus.formats.extraction import ExtractOptions, extract
-from sensicorpus.support.isolation import run_limited
+from sensicorpus.support.isolation import Failure, run_limited
 
 
 @pytest.mark.parametrize(
@@ -23,7 +22,7 @@ from sensicorpus.support.isolation import run_limited
     ],
 )
 def test_a_failure_is_named_and_the_next_call_works(function, arguments, seconds, reason):
-    with pytest.raises(Unreadable, match=reason):
+    with pytest.raises(Failure, match=reason):
         run_limited(function, arguments, seconds, 300)
     assert run_limited(abs, (-1,), 60, 300) == 1
 
@@ -71,14 +70,13 @@ def test_an_interrupt_ends_the_calls_of_other_threads():
 import os, signal, threading, time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from sensicorpus.formats.documents import Unreadable
-from sensicorpus.support.isolation import interruptible, run_limited
+from sensicorpus.support.isolation import Failure, interruptible, run_limited
 
 def read_slowly():
     run_limited(abs, (1,), 60, 300)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     for _ in range(2):
-        with suppress(Unreadable):
+        with suppress(Failure):
             run_limited(time.sleep, (3600,), 3600, 300)
 
 with suppress(KeyboardInterrupt), interruptible(), ThreadPoolExecutor(1) as pool:
@@ -86,12 +84,3 @@ with suppress(KeyboardInterrupt), interruptible(), ThreadPoolExecutor(1) as pool
 assert run_limited(abs, (-1,), 60, 300) == 1
 """
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
-
-
-def test_a_child_that_was_started_early_is_used():
-    code = """
-from sensicorpus.support.isolation import run_limited, start_early
-start_early(1, "colorsys")
-assert run_limited(eval, ("'colorsys' in __import__('sys').modules",), 60, 300)
-"""
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

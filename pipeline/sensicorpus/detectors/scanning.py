@@ -34,7 +34,7 @@ def passages(text: str, mask: bool) -> list[dict[str, Any]]:
 
 def unread_parts(name: str, document: Document) -> list[str]:
     """What could not be read of a document, and so must not pass for clean."""
-    drops = [(page, reason) for page, reason in document.drops if reason not in NOTHING_TO_READ]
+    drops = [(page, reason) for page, reason, _ in document.drops if reason not in NOTHING_TO_READ]
     return [f"{name}{document.suffix}{f', page {page}' if page else ''}: {reason}" for page, reason in drops]
 
 

@@ -1,28 +1,41 @@
-"""Internet mail, alone or in an mbox."""
+"""Internet mail."""
 
 import codecs
 import email
 import email.policy
-import mailbox
 import re
-import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from sensicorpus.formats.documents import Document, Reading
+from sensicorpus.formats.characters import tidy
+from sensicorpus.formats.documents import Document, ExtractOptions, Format, Member, Reading, Sample
 from sensicorpus.formats.encoding import decode
+from sensicorpus.formats.html import html_to_text
 from sensicorpus.formats.mail_damage import repair
-from sensicorpus.formats.plain import html_to_text
-from sensicorpus.text.characters import tidy
 
 _SHOWN_FIELDS = ("From", "Date", "To", "Cc", "Subject")
+_FIELD_NAME = re.compile(rb"^([a-z][\w-]{0,60}):", re.MULTILINE)
+_COMMON_FIELDS = {b"from", b"to", b"date", b"subject", b"message-id", b"received", b"mime-version", b"content-type"}
+_MACHINE_FIELD = re.compile(rb"^(?:x-[\w-]{1,40}:|message-id:|received:|mime-version:|content-type:|from:.*@)", re.M)
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def read_mail(data: bytes) -> Reading:
-    message = email.message_from_bytes(_as_sent(data))
+def has_mail_header(head: bytes, ending: str) -> bool:
+    """A typed memo also begins with From and To, so something in the header must show a mail program's hand."""
+    header = head.partition(b"\n\n")[0]
+    if not _FIELD_NAME.match(header) or _COMMON_FIELDS.isdisjoint(_FIELD_NAME.findall(header)):
+        return False
+    return ending == ".eml" or (b"\nsent:" not in header and bool(_MACHINE_FIELD.search(header)))
+
+
+def _recognises(sample: Sample) -> bool:
+    return has_mail_header(sample.head, sample.ending)
+
+
+def _read(data: bytes, options: ExtractOptions) -> Reading:
+    message = email.message_from_bytes(as_sent(data))
     raw = {name.title(): value for name, value in reversed(list(message.raw_items()))}
     fields = {name: _field_text(raw[name]) for name in _SHOWN_FIELDS if name in raw}
     bodies, members = [], []
@@ -30,9 +43,9 @@ def read_mail(data: bytes) -> Reading:
         name = _field_text(part.get_filename() or "")
         kind = part.get_content_type()
         if part.is_multipart():
-            members.append(("attached.eml", _attached_message(part)))
+            members.append(Member(name, _attached_message(part), ".eml"))
         elif name or part.get_content_disposition() == "attachment" or kind not in ("text/plain", "text/html"):
-            members.append((name or f"attached.{_ending(kind)}", _attached_file(part)))
+            members.append(Member(name, _attached_file(part), "" if name else f".{_ending(kind)}"))
         else:
             text = decode(_payload(part), part.get_content_charset())
             bodies.append(html_to_text(text) if kind == "text/html" else text)
@@ -48,17 +61,7 @@ def message_document(fields: Mapping[str, str], body: str) -> Document:
     return document
 
 
-def read_mbox(data: bytes) -> Reading:
-    # The library wants a path. A file with no name is gone even if this process is killed.
-    with tempfile.TemporaryFile() as file:
-        file.write(_as_sent(data))
-        file.flush()
-        with closing(mailbox.mbox(f"/dev/fd/{file.fileno()}")) as box:
-            messages = [re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)) for key in box.iterkeys()]
-    return Reading(Document(), [("message.eml", message) for message in messages])
-
-
-def _as_sent(data: bytes) -> bytes:
+def as_sent(data: bytes) -> bytes:
     """An editor may have saved the message with a byte-order mark or in UTF-16."""
     return (decode(data).encode() if data.startswith(_BYTE_ORDER_MARKS) else data).lstrip()
 
@@ -113,3 +116,6 @@ def _attached_file(part: Message) -> bytes:
 
 def _ending(content_type: str) -> str:
     return {"text/calendar": "ics", "text/x-vcard": "vcf"}.get(content_type, content_type.partition("/")[2])
+
+
+FORMAT = Format("mail", _read, _recognises)

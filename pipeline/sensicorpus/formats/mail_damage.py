@@ -2,8 +2,8 @@
 
 import re
 
+from sensicorpus.formats.characters import tidy
 from sensicorpus.formats.encoding import decode
-from sensicorpus.text.characters import tidy
 
 _SIGN_OF_ENCODING = re.compile(r"=(?:20|09)$|=(?<=[a-z,.]{2}=)\n[a-z ]|=(?<=[^=\n]{69}=)\n|=(?<=:=)09|=E2=80=", re.M)
 _SOFT_BREAK = re.compile(r"=(?<!==)\n")

@@ -13,17 +13,21 @@ from oxmsg.attachment import Attachment
 from oxmsg.storage import Storage
 from striprtf.striprtf import rtf_to_text
 
-from sensicorpus.formats.documents import Reading
+from sensicorpus.formats.documents import ExtractOptions, Format, Member, Reading, Sample
 from sensicorpus.formats.encoding import decode
+from sensicorpus.formats.html import html_to_text
 from sensicorpus.formats.mail import message_document
-from sensicorpus.formats.plain import html_to_text
 
 _RICH_TEXT = 0x1009
 _PROPERTIES = "__properties_version1.0"
 _EMBEDDED_MESSAGE = "__substg1.0_3701000D"
 
 
-def read_msg(data: bytes) -> Reading:
+def _recognises(sample: Sample) -> bool:
+    return sample.is_ole and "__substg1.0_".encode("utf-16-le") in sample.data
+
+
+def _read(data: bytes, options: ExtractOptions) -> Reading:
     with OleFileIO(BytesIO(data)) as file:
         storage = Storage.from_ole(file)
     message = Message(storage)
@@ -50,14 +54,14 @@ def _rich_text(message: Message) -> str:
     return rtf_to_text(decode(decompress(compressed)), errors="replace") if compressed else ""
 
 
-def _attachments(storage: Storage) -> Iterator[tuple[str, bytes]]:
+def _attachments(storage: Storage) -> Iterator[Member]:
     for child in storage.iter_attachment_storages():
         inner = next((inner for inner in child.storages if inner.name == _EMBEDDED_MESSAGE), None)
         if inner and any(stream.name == _PROPERTIES for stream in inner.streams):
-            yield "attached.eml", _as_internet_mail(inner)
+            yield Member("", _as_internet_mail(inner), ".eml")
         else:
             attachment = Attachment(child)
-            yield (attachment.file_name or "").strip("\0"), attachment.file_bytes or b""
+            yield Member((attachment.file_name or "").strip("\0"), attachment.file_bytes or b"")
 
 
 def _as_internet_mail(storage: Storage) -> bytes:
@@ -72,6 +76,9 @@ def _as_internet_mail(storage: Storage) -> bytes:
     for name, value in _fields(message).items():
         mail[name] = value
     mail.set_content(_body(message))
-    for name, data in _attachments(storage):
-        mail.add_attachment(data, "application", "octet-stream", filename=name)
+    for name, data, ending in _attachments(storage):
+        mail.add_attachment(data, "application", "octet-stream", filename=name or f"attached{ending}")
     return mail.as_bytes()
+
+
+FORMAT = Format("msg", _read, _recognises)

@@ -7,8 +7,8 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from sensicorpus.formats.documents import Document, Reading, Unreadable
-from sensicorpus.text.characters import tidy
+from sensicorpus.formats.characters import tidy
+from sensicorpus.formats.documents import Document, ExtractOptions, Format, Reading, Sample, Unreadable
 
 _PARAGRAPH, _ROW, _CELL = qn("w:p"), qn("w:tr"), qn("w:tc")
 # Fallback holds a second copy of a text box, and the others hold text that the author took out.
@@ -16,7 +16,11 @@ _SKIPPED = "ancestor::*[local-name()='Fallback' or self::w:del or self::w:moveFr
 _LONGEST_CELL = 7
 
 
-def read_docx(data: bytes) -> Reading:
+def _recognises(sample: Sample) -> bool:
+    return sample.is_zip and b"word/document" in sample.data
+
+
+def _read(data: bytes, options: ExtractOptions) -> Reading:
     if "EncryptedPackage".encode("utf-16-le") in data:
         raise Unreadable("password")
     file = docx.Document(BytesIO(data))
@@ -47,3 +51,6 @@ def _blocks(parent: Any) -> Iterator[str]:
 
 def _paragraph_of(run: Any) -> Any:
     return next(run.iterancestors(_PARAGRAPH))
+
+
+FORMAT = Format("docx", _read, _recognises, (".docx",))

@@ -43,11 +43,11 @@ def run(corpus: Corpus) -> str:
             rows = [(_row(file, document, taken), document) for file, found in files for document in found]
             documents.add_rows(row for row, _ in rows)
             drops.add_rows(
-                drop_row(row["doc_id"], 0, 0, "extract", reason, page)
+                drop_row(row["doc_id"], 0, 0, "extract", reason, page, detail)
                 for row, document in rows
-                for page, reason in document.drops
+                for page, reason, detail in document.drops
             )
-            reasons.update(reason for _, document in rows for _, reason in document.drops)
+            reasons.update(drop.reason for _, document in rows for drop in document.drops)
             with_text += sum(bool(document.text.strip()) for _, document in rows)
         if not with_text:
             raise SensicorpusError(f"'{corpus.name}' is empty: no file gave any text ({tally(reasons)}).")
@@ -83,5 +83,7 @@ def _row(file: Row, document: Document, taken: set[str]) -> Row:
         "date": file["date"] or document.date,
         "text": document.text,
         "format": document.format,
+        "name": document.name,
+        "sha256": document.sha256,
         "ocr_pages": document.ocr_pages,
     }

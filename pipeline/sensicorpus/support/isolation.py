@@ -3,7 +3,6 @@
 The child is a plain subprocess, since the daemonic workers of a cluster may not use multiprocessing.
 """
 
-import gc
 import os
 import pickle
 import resource
@@ -17,38 +16,36 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from sensicorpus.formats.documents import Unreadable
 from sensicorpus.support.errors import SensicorpusError
 
 Result = TypeVar("Result")
 
-# One thread for Tesseract. And glibc keeps 32 MB at hand, or it would fetch each page's bitmaps from the kernel anew.
-_SETTINGS = {"OMP_THREAD_LIMIT": "1", "MALLOC_TOP_PAD_": str(32 * 2**20)}
-
 _children = threading.local()
-_spares: list["_Child"] = []
 _started: "weakref.WeakSet[_Child]" = weakref.WeakSet()
 _interrupted = threading.Event()
 # In a child, the time limit of the call that it is serving.
 _seconds = 0.0
 
 
+class Failure(Exception):
+    """A call gave no result. The reason is "timeout", "crash", "out_of_memory" or, for an exception, "unreadable"."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+
 def run_limited(function: Callable[..., Result], arguments: tuple[Any, ...], seconds: float, memory_mb: int) -> Result:
-    """The function's result. Raises Unreadable if it hangs, crashes or runs out of memory."""
+    """The function's result. Raises Failure if it raises, hangs, crashes or runs out of memory."""
     if _interrupted.is_set():
         raise KeyboardInterrupt
     child: _Child | None = getattr(_children, "child", None)
     if child is None or not child.is_usable():
-        child = _children.child = _spare() or _Child()
+        child = _children.child = _Child()
     result = child.call((function, arguments, seconds, memory_mb))
-    if isinstance(result, Unreadable | SensicorpusError):
+    if isinstance(result, Failure | SensicorpusError):
         raise result
     return result
-
-
-def start_early(count: int, module: str) -> None:
-    """Start children that load a module on the other cores, while this process is busy with its own start."""
-    _spares.extend(_Child(module) for _ in range(count))
 
 
 @contextmanager
@@ -72,13 +69,6 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _spare() -> "_Child | None":
-    with suppress(IndexError):  # Another thread may take the last one at any time.
-        child = _spares.pop()
-        return child if child.is_usable() else None
-    return None
-
-
 def restart_clock() -> None:
     """Give the running call its whole time limit again. The alarm's default action ends even a hang in C code."""
     if _seconds:
@@ -86,14 +76,14 @@ def restart_clock() -> None:
 
 
 class _Child:
-    def __init__(self, module: str = __name__) -> None:
+    def __init__(self) -> None:
         self.origin = _origin()
         self.has_started = False
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import {module}; from {__name__} import _serve; _serve({os.getpid()})"],
+            [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({os.getpid()})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _SETTINGS | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
         self.stop = weakref.finalize(self, _kill, self.process, os.getpid())
@@ -115,7 +105,7 @@ class _Child:
             return pickle.load(self.replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            return Unreadable("timeout" if self.process.returncode == -signal.SIGALRM else "crash")
+            return Failure("timeout" if self.process.returncode == -signal.SIGALRM else "crash")
         except BaseException:
             self.stop()
             raise
@@ -144,8 +134,6 @@ def _serve(parent: int) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
-    # Reading makes millions of words and few cycles.
-    gc.set_threshold(200_000)
     replies.write(b"!")
     while True:
         replies.flush()
@@ -167,14 +155,14 @@ def _limit_memory(limit: int | None) -> None:
 def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     try:
         return function(*arguments)
-    except (Unreadable, SensicorpusError) as problem:
+    except SensicorpusError as problem:
         return problem
     except MemoryError:
-        return Unreadable("out_of_memory")
+        return Failure("out_of_memory")
     except ModuleNotFoundError as error:
         return SensicorpusError(f'Reading documents needs {error.name}: run pip install ".[build]".')
     except Exception:
-        return Unreadable("unreadable")
+        return Failure("unreadable")
 
 
 def _die_with(parent: int) -> None:

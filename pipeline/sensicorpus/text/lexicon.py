@@ -89,16 +89,6 @@ BODIES_AND_POSTS = word_set("""
     chairman president director manager officer secretary professor counsel editor writer reporter columnist
 """)
 
-# Parts of compounds, whose hyphen stays when a line ends at it.
-COMPOUND_HEADS = word_set("""
-    self well ill non half cross long short high low full third first second two three four five six seven eight nine
-    twenty thirty forty fifty sixty seventy eighty ninety year month day peer attorney cost anti quasi vice so follow
-""")
-COMPOUND_TAILS = word_set("""
-    based term known related party year month day time up off out making owned wide free specific level scale risk
-    reviewed client effective term old range face made driven led like class looking standing called
-""")
-
 
 def has_headline_verb(words: Sequence[str]) -> bool:
     """It stands neither first nor last, and before no "of", as a noun would."""

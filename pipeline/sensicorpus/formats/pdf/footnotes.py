@@ -8,6 +8,10 @@ from sensicorpus.formats.pdf.words import Phrase
 # A note's mark, or the rest of a note from the page before.
 _NOTE_START = re.compile(r"(?:\d{1,3}|[*†‡]{1,3}) ?[\"“‘(]?[A-Z]|[a-z]{2}")
 _CLOSED = re.compile(r"[.?!:][\"”’)\]]{0,2} ?\d{0,3}$")
+# A stop between a whole word or a figure and a capital, which an abbreviation seldom makes, or a paragraph's end.
+_SENTENCE_END = re.compile(
+    r"(?:\b[a-z]{2,40}|[A-Z]{3}|\w{5}|[\d)”\"])[.?!][\"”’)\]]{0,2}\d{0,3}\s+(?=[\"“(\d ]{0,4}[A-Z])|\n\n(?=[^a-z])"
+)
 _SMALLER = 0.92
 _FEWEST_WORDS = 5
 _MOST_FOOTER_ROWS = 4
@@ -42,6 +46,4 @@ def with_footnotes(body: str, notes: str) -> str:
 
 
 def _last_sentence_start(body: str) -> int:
-    from sensicorpus.text.sentences import split_sentences
-
-    return split_sentences(body)[-1].start
+    return max((match.end() for match in _SENTENCE_END.finditer(body)), default=0)

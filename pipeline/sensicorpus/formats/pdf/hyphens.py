@@ -2,7 +2,18 @@
 
 import re
 
-from sensicorpus.text.lexicon import COMPOUND_HEADS, COMPOUND_TAILS
+# Parts of compounds, whose hyphen stays when a line ends at it.
+_COMPOUND_HEADS = {
+    "self", "well", "ill", "non", "half", "cross", "long", "short", "high", "low", "full", "third", "first", "second",
+    "two", "three", "four", "five", "six", "seven", "eight", "nine", "twenty", "thirty", "forty", "fifty", "sixty",
+    "seventy", "eighty", "ninety", "year", "month", "day", "peer", "attorney", "cost", "anti", "quasi", "vice", "so",
+    "follow",
+}  # fmt: skip
+_COMPOUND_TAILS = {
+    "based", "term", "known", "related", "party", "year", "month", "day", "time", "up", "off", "out", "making",
+    "owned", "wide", "free", "specific", "level", "scale", "risk", "reviewed", "client", "effective", "old", "range",
+    "face", "made", "driven", "led", "like", "class", "looking", "standing", "called",
+}  # fmt: skip
 
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]{1,40}+)([-\xad\u2010])\n([^\W\d_]{1,40})(\S{0,40}) ?")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
@@ -32,4 +43,4 @@ def _is_compound(head: str, tail: str, vocabulary: set[str]) -> bool:
     if head + tail in vocabulary:
         return False
     are_words = {head, tail} <= vocabulary and min(len(head), len(tail)) > 3
-    return are_words or tail in COMPOUND_TAILS or (head in COMPOUND_HEADS and len(tail) > 3)
+    return are_words or tail in _COMPOUND_TAILS or (head in _COMPOUND_HEADS and len(tail) > 3)

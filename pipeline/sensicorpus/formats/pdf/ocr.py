@@ -1,6 +1,7 @@
 """Words from a picture of the page, through Tesseract, cached by the picture's hash."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 from collections import defaultdict
@@ -20,6 +21,8 @@ from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import cache_folder, write_text
 from sensicorpus.support.isolation import restart_clock
 
+# Pages are already read side by side, one on each core.
+_ONE_THREAD = {"OMP_THREAD_LIMIT": "1"}
 _DOTS_PER_INCH = 300
 _LONGEST_SIDE = 5000
 # Tesseract's confidence, out of 100.
@@ -118,7 +121,7 @@ def _cached_tesseract(image: bytes, arguments: list[str]) -> str:
 
 
 def _tesseract(image: bytes, arguments: list[str]) -> str:
-    result = subprocess.run([_program(), *arguments], input=image, capture_output=True)
+    result = subprocess.run([_program(), *arguments], input=image, capture_output=True, env=os.environ | _ONE_THREAD)
     if b"Failed loading language" in result.stderr:
         raise _missing("Tesseract's English data")
     if result.returncode:

@@ -5,20 +5,22 @@ import re
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from sensicorpus.formats.documents import Document, ExtractOptions, Reading, Unreadable
+from sensicorpus.formats.characters import tidy
+from sensicorpus.formats.documents import Document, Drop, ExtractOptions, Reading, Unreadable
 from sensicorpus.formats.pdf import pdfium_engine
 from sensicorpus.formats.pdf.drawings import Drawing, find_drawings
 from sensicorpus.formats.pdf.hyphens import mend_hyphens
 from sensicorpus.formats.pdf.layout import page_text
+from sensicorpus.formats.pdf.ocr import recognise
+from sensicorpus.formats.pdf.pdfminer_engine import PdfminerEngine
 from sensicorpus.formats.pdf.picture import WHITE, Picture
 from sensicorpus.formats.pdf.redactions import without_hidden
 from sensicorpus.formats.pdf.words import HOLE, Word
-from sensicorpus.text.characters import tidy
-from sensicorpus.text.reasons import TRANSPARENT
 
 _UNMAPPED = re.compile("[\0-\x08\x0b\x0e-\x1f\ue000-\uefff\ufffd\uffff]")
 _LOST_LIGATURE = re.compile("[a-z][\0\ufffd][a-z]")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{3}")
 # No stamp has more words than the first. A scan whose text has fewer than the second, stamps apart, was never read.
 _MOST_STAMP_WORDS = 100
 _FEWEST_BODY_WORDS = 12
@@ -33,18 +35,14 @@ def read_pdf(data: bytes, options: ExtractOptions) -> Reading:
     with file:
         if len(file) > options.max_pages:
             raise Unreadable("too_many_pages")
-        miner = None
-        if options.pdf_engine == "pdfminer":
-            from sensicorpus.formats.pdf.pdfminer_engine import PdfminerEngine
-
-            miner = PdfminerEngine(data)
+        miner = PdfminerEngine(data) if options.pdf_engine == "pdfminer" else None
         document = Document(title=file.get_metadata_value("Title"))
         pages = []
         for index in range(len(file)):
             try:
                 page = file[index]
             except pdfium.PdfiumError:
-                document.drops.append((index + 1, "unreadable"))
+                document.drops.append(Drop(index + 1, "unreadable"))
                 pages.append("")
                 continue
             words = miner.page_words(index) if miner else pdfium_engine.page_words(page)
@@ -64,27 +62,25 @@ def _read_page(
     is_garbled = _is_garbled(text)
     if not (is_garbled or _is_off_its_scan(page, visible) or _is_unread_picture(page, visible, text, drawings)):
         if not text:
-            document.drops.append((number, "no_text"))
+            document.drops.append(Drop(number, "no_text"))
         return text
     text = "" if is_garbled else text
     if not options.ocr:
-        document.drops.append((number, "needs_ocr"))
+        document.drops.append(Drop(number, "needs_ocr"))
         return text
-    from sensicorpus.formats.pdf.ocr import recognise
-
     seals = [drawing.box for drawing in drawings if drawing.is_seal]
     try:
         recognised = page_text(recognise(page, seals, options.keep_ocr))
     except Unreadable as problem:
-        document.drops.append((number, str(problem)))
+        document.drops.append(Drop(number, problem.reason))
         return text
     if sum(map(str.isalnum, recognised)) > sum(map(str.isalnum, text)):
         document.ocr_pages.append(number)
         return recognised
     if not _body_words(text) and _has_other_ink(page, [] if is_garbled else visible):
-        document.drops.append((number, "illegible"))
+        document.drops.append(Drop(number, "illegible"))
     elif not text:
-        document.drops.append((number, "no_text"))
+        document.drops.append(Drop(number, "no_text"))
     return text
 
 
@@ -122,8 +118,8 @@ def _is_unread_picture(page: pdfium.PdfPage, words: list[Word], text: str, drawi
     if not is_scan and not pictured:
         return not words and bool(drawings)
     margin = 0.08 * (top - bottom)
-    fewest = _FEWEST_BODY_WORDS if is_scan else 1
-    return sum(bottom + margin < word.bottom < top - margin for word in words) < fewest or _body_words(text) < fewest
+    within = sum(bottom + margin < word.bottom < top - margin for word in words)
+    return min(within, _body_words(text)) < _FEWEST_BODY_WORDS if is_scan else not within
 
 
 def _was_read(page: pdfium.PdfPage) -> bool:
@@ -133,7 +129,5 @@ def _was_read(page: pdfium.PdfPage) -> bool:
 
 
 def _body_words(text: str) -> int:
-    from sensicorpus.text.boilerplate import find_boilerplate
-
-    stamps = [span for span in find_boilerplate(text) if span.reason in TRANSPARENT]
-    return len(_LETTERS.findall(text)) - sum(len(_LETTERS.findall(text, start, end)) for start, end, _ in stamps)
+    """The words of the lines that are no stamps. A stamp has no word in lower case but "of", "to" or "by"."""
+    return sum(len(_LETTERS.findall(line)) for line in text.splitlines() if _LOWER_CASE_WORD.search(line))

@@ -8,8 +8,11 @@ import pyarrow as pa
 from sensicorpus.support.errors import listing
 
 
-def drop_row(doc_id: str, start: int, end: int, stage: str, reason: str, page: int | None) -> dict[str, Any]:
-    return {"doc_id": doc_id, "start": start, "end": end, "stage": stage, "reason": reason, "page": page}
+def drop_row(
+    doc_id: str, start: int, end: int, stage: str, reason: str, page: int | None, detail: str = ""
+) -> dict[str, Any]:
+    span = {"doc_id": doc_id, "start": start, "end": end}
+    return span | {"stage": stage, "reason": reason, "page": page, "detail": detail or None}
 
 
 def as_drops(sentences: pa.Table, stage: str, reasons: list[str]) -> pa.Table:

@@ -1,18 +1,22 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: corpus test constraints
+.PHONY: corpus test programs constraints
 
 corpus: .venv/with-build
 	@dvc repro
 	@sensicorpus list
 
-test: .venv/with-dev
+test: .venv/with-dev programs
 	@ruff check
 	@ruff format --check
 	@mypy
 	@lint-imports
 	@pytest --numprocesses auto --dist worksteal
+
+# The tests of OCR and of the pages need Tesseract and Chromium. Without them they are skipped, and pytest says so.
+programs:
+	@.ci/install-programs || echo "Tesseract and Chromium could not be installed here."
 
 .venv/with-%: pyproject.toml constraints.txt
 	test -d .venv || $(PYTHON) -m venv .venv

@@ -1,3 +1,6 @@
+vars:
+  - project_format: 2 # `sensicorpus upgrade` goes by this
+
 # Every stage runs once for each corpus under `build:` in params.yaml, as STAGE@CORPUS.
 stages:
   # Always runs, and rewrites a stage's fingerprint only if its params, code or outside inputs changed.

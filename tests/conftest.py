@@ -14,6 +14,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--never-skip", action="store_true", help="Count a skipped test as a failed one.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--never-skip"):
+        report.outcome, report.longrepr = "failed", f"This test may not be skipped. {report.longrepr[2]}"
+    return report
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     os.environ["SENSICORPUS_CACHE"] = str(tmp_path_factory.mktemp("cache"))

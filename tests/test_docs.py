@@ -13,8 +13,9 @@ from ruamel.yaml import YAML
 from helpers.dataverse import TOKEN, Dataset, dataverse
 from helpers.projects import build, run, set_params
 from sensicorpus.app import server
-from sensicorpus.core.params import Params, Section, read_params
+from sensicorpus.core.params import Section, read_params
 from sensicorpus.release.dataverse import client
+from sensicorpus.sources import SOURCES
 from sensicorpus.sources import sample as sample_source
 
 ROOT = Path(__file__).parents[1]
@@ -49,7 +50,7 @@ class Reader:
             return
         own = YAML(typ="safe").load(Path("params.yaml"))["corpora"] | values.get("corpora", {})
         set_params(Path.cwd(), **values | {"corpora": own})
-        assert read_params(Path("params.yaml"))
+        assert read_params(Path("params.yaml"), SOURCES)
 
     def sh(self, text):
         for line in text.splitlines():
@@ -72,7 +73,7 @@ class Reader:
             workbook = load_workbook("ann.xlsx")
             workbook.active["E2"] = "yes"
             workbook.save("ann.xlsx")
-        if "report@memos" in line and "memos" not in read_params(Path("params.yaml")):
+        if "report@memos" in line and "memos" not in read_params(Path("params.yaml"), SOURCES):
             run("add", "memos", "--documents", "memos", "--labels", "labels.xlsx")
         if "enron-w-trees" in line:
             dataset = self.stand_in.datasets["doi:10.5072/FK2/TREES"] = Dataset(
@@ -110,6 +111,6 @@ def test_links_lead_somewhere():
 
 def test_every_param_is_documented():
     page = (ROOT / "docs/formats.md").read_text()
-    for name, field in Params.model_fields.items():
+    for name, field in (field for source in SOURCES.values() for field in source.params.model_fields.items()):
         keys = type(field.default).model_fields if isinstance(field.default, Section) else [name]
         assert not [key for key in keys if f"{key}`" not in page], name

@@ -6,12 +6,13 @@ import pytest
 from helpers.projects import add_folder, plain_documents, run, set_params
 from sensicorpus import SensicorpusError
 from sensicorpus.core.params import resolve
+from sensicorpus.sources import SOURCES
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support import errors
 
 
 def params_with(top=None, **own):
-    return resolve({"build": ["c"], "corpora": {"c": {"source": "sample", **own}}, **(top or {})})["c"]
+    return resolve({"build": ["c"], "corpora": {"c": {"source": "sample", **own}}, **(top or {})}, SOURCES)["c"]
 
 
 def test_a_corpus_overrides_only_what_it_names():

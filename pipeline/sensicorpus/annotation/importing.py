@@ -3,12 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from sensicorpus.annotation.sheets import read_answer, read_task_name
-from sensicorpus.annotation.votes import ANSWERS, UNNAMED, Vote
-from sensicorpus.sources.tree_files import ANNOTATORS, find_sets, read_set
+from sensicorpus.annotation.votes import ANSWERS, Vote
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.text.identity import sentence_id
 
@@ -59,21 +57,6 @@ def from_save_file(documents: dict[str, Any], type_of: TypeOf, unmarked: str | N
                 if marks or vote.key not in votes:  # a repeat that was marked once is marked
                     votes[vote.key] = vote
     return list(votes.values())
-
-
-def from_vote_shares(location: Path, type: str | None) -> ByAnnotator:
-    """The files say how many of three marked a sentence, but not who, so the first so many stand-ins do."""
-    golden = [found for found in find_sets(location) if found.labels == "golden"]
-    if not golden:
-        raise SensicorpusError(f"{location} has no vote shares, as in trees0dev_manual_fraction.txt.")
-    votes: ByAnnotator = defaultdict(list)
-    for found in golden:
-        for line, marked in read_set(found):
-            text = " ".join(line.tokens)
-            for number in range(ANNOTATORS):
-                vote = Vote(type or found.type, sentence_id(text), ANSWERS[int(number < marked)], text)
-                votes[f"{UNNAMED}{number + 1}"].append(vote)
-    return votes
 
 
 def _spans(text: str, marks: list[tuple[int, str]]) -> tuple[tuple[int, int], ...]:

@@ -46,7 +46,7 @@ def benchmark(name: str, as_json: bool, if_enabled: bool, **chosen: Any) -> None
     if as_json:
         click.echo(json.dumps(results, indent=2))
         return
-    for table in tables(results, corpus.params.source) if corpus.params.benchmark.enabled else ():
+    for table in tables(results, corpus.source.benchmarked_in) if corpus.params.benchmark.enabled else ():
         click.echo(table.title)
         echo_table(table.rows)
         click.echo("".join(f"{note}\n" for note in table.notes))

@@ -12,7 +12,7 @@ from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.version import VERSION
 
 SECTIONS: dict[str, list[click.Command]] = {
-    "Projects": [project.init, project.add, parser.train_parser],
+    "Projects": [project.init, project.add, project.upgrade, parser.train_parser],
     "Releases": [release.list_, release.audit, release.publish, release.fetch],
     "Annotation": [annotation.annotate, annotation.adjudicate, annotation.import_votes, annotation.agreement],
     "Detectors": [detectors.benchmark, detectors.scan, detectors.review, detectors.serve],

@@ -19,6 +19,23 @@ def init(folder: Path) -> None:
 
 
 @click.command()
+def upgrade() -> None:
+    """Bring a project of an earlier release up to date.
+
+    Your params, comments and everything under annotation/ are kept. It is safe to interrupt and to repeat.
+    """
+    require_build()
+    from sensicorpus.stages.project import find_root
+    from sensicorpus.workflows import upgrading
+
+    changed = False
+    for change in upgrading.upgrade(find_root()):
+        click.echo(change)
+        changed = True
+    click.echo("The project is up to date" + (". Now run: dvc repro" if changed else " already."))
+
+
+@click.command()
 @click.argument("name")
 @click.option("--documents", type=EXISTING, help="The folder of your documents, or of the authors' tree files.")
 @click.option("--labels", type=EXISTING_FILE, help="A CSV, TSV or xlsx file that labels the documents.")
@@ -44,8 +61,10 @@ def add(
     sensicorpus add monsanto | enron | privacy-incidents | released
     """
     require_build()
-    from sensicorpus.stages.corpus import find_root
-    from sensicorpus.workflows.scaffold import add_corpus
+    from sensicorpus.stages.project import find_root
+    from sensicorpus.workflows.adding import add_corpus
 
-    for line in add_corpus(find_root(), name, source, documents, labels, types, exclusive, preset, parser):
+    options = {"documents": documents, "labels": labels, "types": types, "preset": preset}
+    given = {key: value for key, value in options.items() if value}
+    for line in add_corpus(find_root(), name, source, given, exclusive, parser):
         click.echo(line)

@@ -43,10 +43,11 @@ def audit(path: str, as_json: bool) -> None:
     """
     require_build()
     from sensicorpus.release import audit as auditing
+    from sensicorpus.workflows.authors_files import tree_file_batches
 
     is_release = any(Path(path, inner, MANIFEST).is_file() for inner in ("", "release")) or path in reader.corpora()
     if Path(path).exists() and not is_release:
-        found = auditing.audit(auditing.tree_file_batches(Path(path)))
+        found = auditing.audit(tree_file_batches(Path(path)))
     else:
         found = auditing.audit(auditing.release_batches(reader.open_release(path)))
     if as_json:

@@ -2,8 +2,9 @@
 
 import difflib
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, Protocol, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
@@ -145,29 +146,43 @@ class Shared(Section):
 class Params(Shared):
     """Everything that one corpus is built with."""
 
-    source: Literal["folder", "sample", "monsanto", "enron", "privacy-incidents", "released"]
+    source: str
     documents: Path | None = None
     labels: Path | None = None
     types: list[str] | None = None
-    topics: list[Annotated[int, Field(ge=200, le=207)]] = Field([201, 202, 203, 204], min_length=1)
-    keep_unjudged: bool = False
 
     @model_validator(mode="after")
     def _check_combination(self) -> "Params":
-        if self.source == "folder" and not (self.documents and self.labels):
-            raise ValueError("a folder source needs both 'documents' and 'labels'")
         if self.filter.keep_repeats and self.split.by == "group":
             raise ValueError("filter.keep_repeats puts one text in several splits, so it needs split.by: sentence")
         return self
 
+    def with_paths_from(self, root: Path) -> Self:
+        """Paths in params.yaml start at the project, wherever the command is run."""
+        params = _with_absolute_paths(self, root)
+        model, mirror = root / Path(self.parse.model).expanduser(), self.download.mirror
+        if model.is_dir():
+            params = params.model_copy(update={"parse": params.parse.model_copy(update={"model": str(model)})})
+        if mirror and "://" not in mirror:
+            download = params.download.model_copy(update={"mirror": str(root / Path(mirror).expanduser())})
+            params = params.model_copy(update={"download": download})
+        return params
+
     def published(self) -> dict[str, Any]:
         """The params that shape a release, without any that name a place on this machine."""
         local = {"documents", "labels", "workers", "scheduler", "benchmark", "publish", "download"}
-        values = self.model_dump(mode="json", exclude=local | (set() if self.source == "enron" else _ENRON_ONLY))
+        values = self.model_dump(mode="json", exclude=local | {name for name, value in self if isinstance(value, Path)})
         return values | {"parse": {"model": Path(self.parse.model).name}}
 
 
-_ENRON_ONLY = {"topics", "keep_unjudged"}
+class SourceParams(Protocol):
+    """What a source has to say about params."""
+
+    @property
+    def params(self) -> type[Params]: ...
+
+    @property
+    def defaults(self) -> dict[str, Any]: ...
 
 
 class _File(Shared):
@@ -175,14 +190,6 @@ class _File(Shared):
     corpora: dict[str, dict[str, Any]]
 
 
-SOURCE_DEFAULTS: dict[str, dict[str, Any]] = {
-    "monsanto": {
-        "extract": {"pdf_engine": "pdfminer"},
-        "parse": {"model": "benepar_en3"},
-        "silver": {"exclusive": True},
-    },
-    "enron": {"parse": {"model": "benepar_en3"}},
-}
 THESIS_PRESET: dict[str, Any] = {
     "extract": {"ocr": False, "pdf_engine": "pdfminer"},
     "segment": {"mask": False},
@@ -200,11 +207,11 @@ def read_yaml(path: Path, verbatim: bool = False) -> Any:
         raise SensicorpusError(f"{path.name} is not valid YAML: {error}") from error
 
 
-def read_params(path: Path) -> dict[str, Params]:
-    return resolve(read_yaml(path))
+def read_params(path: Path, sources: Mapping[str, SourceParams]) -> dict[str, Params]:
+    return resolve(read_yaml(path), sources)
 
 
-def resolve(content: Any) -> dict[str, Params]:
+def resolve(content: Any, sources: Mapping[str, SourceParams]) -> dict[str, Params]:
     """Each corpus's params. Later layers win: the shared defaults, the source's, the preset's, the corpus's own."""
     file = _validate(_File, content, ())
     if unknown := [name for name in file.build if name not in file.corpora]:
@@ -216,15 +223,23 @@ def resolve(content: Any) -> dict[str, Params]:
     for name, own in file.corpora.items():
         if not re.fullmatch(r"\w[\w-]*", name):
             raise SensicorpusError(f"'{name}' cannot name a corpus: use letters, digits, '-' and '_'.")
-        source = SOURCE_DEFAULTS.get(str(own.get("source")).lower(), {})
+        own = own | {"source": str(own.get("source", "")).lower()}
+        if not (source := sources.get(own["source"])):
+            raise SensicorpusError(f"params.yaml: corpora.{name}.source must be one of: {listing(sources)}.")
         preset = THESIS_PRESET if own.get("preset", file.preset) else {}
-        resolved[name] = _validate(Params, _merge(shared, source, preset, own), ("corpora", name))
+        resolved[name] = _validate(source.params, _merge(shared, source.defaults, preset, own), ("corpora", name))
     return resolved
 
 
 def override(section: Section, changes: dict[str, Any]) -> Any:
     """A section with values from the command line."""
     return _validate(type(section), section.model_dump() | changes, (type(section).__name__.lower(),))
+
+
+def _with_absolute_paths(section: Any, root: Path) -> Any:
+    paths = {name: root / value.expanduser() for name, value in section if isinstance(value, Path)}
+    inner = {name: _with_absolute_paths(value, root) for name, value in section if isinstance(value, Section)}
+    return section.model_copy(update=paths | inner)
 
 
 def _merge(*layers: dict[str, Any]) -> dict[str, Any]:

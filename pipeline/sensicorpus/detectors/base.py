@@ -33,7 +33,7 @@ class Options:
 
     @classmethod
     def from_params(cls, params: Shared) -> Self:
-        chosen, as_in_thesis = params.benchmark, params.preset or getattr(params, "source", "") == "released"
+        chosen, as_in_thesis = params.benchmark, params.preset
         tune_for = chosen.tune_for or ("accuracy" if as_in_thesis else "f1")
         return cls(params.seed, tune_for, chosen.class_weight, chosen.glove, params.parse.embeddings)
 

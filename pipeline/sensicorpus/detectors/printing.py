@@ -19,14 +19,14 @@ class Shown(NamedTuple):
     notes: list[str]
 
 
-def tables(results: dict[str, Any], source: str) -> Iterator[Shown]:
+def tables(results: dict[str, Any], paper: str) -> Iterator[Shown]:
     for type, found in results.get("sentences", {}).items():
-        shown = [_sentence_table(type, setting, table, source) for setting, table in found["tables"].items()]
+        shown = [_sentence_table(type, setting, table, paper) for setting, table in found["tables"].items()]
         shown = shown or [Shown(f"{type}: sentences", [], [])]
         shown[-1].notes.extend(found["notes"])
         yield from shown
     for type, found in results.get("documents", {}).items():
-        yield _document_table(type, found, source)
+        yield _document_table(type, found, paper)
     if "ranking" in results:
         yield _ranking_table(results["ranking"])
 
@@ -42,8 +42,8 @@ def _with_interval(score: dict[str, float], documents: int) -> str:
     )
 
 
-def _sentence_table(type: str, setting: str, table: dict[str, Any], source: str) -> Shown:
-    theirs = published.ACCURACY[setting].get(type, {}) if source in ("monsanto", "enron", "released") else {}
+def _sentence_table(type: str, setting: str, table: dict[str, Any], paper: str) -> Shown:
+    theirs = published.ACCURACY[setting].get(type, {}) if paper == "thesis" else {}
     only, models = table["only_right"], table["models"]
     rows = [["model", *NAMES.values(), *(f"only {name}" for name in only), *(["thesis accuracy"] if theirs else [])]]
     for name, scores in models.items():
@@ -66,10 +66,10 @@ def _sentence_table(type: str, setting: str, table: dict[str, Any], source: str)
     return Shown(f"{type}, {_SETTINGS[setting]} (%, with 95% intervals; {sizes})", rows, notes)
 
 
-def _document_table(type: str, found: dict[str, Any], source: str) -> Shown:
+def _document_table(type: str, found: dict[str, Any], paper: str) -> Shown:
     if not found["models"]:
         return Shown(f"{type}: whole documents", [], [found["note"]])
-    theirs = published.INCIDENTS if source == "privacy-incidents" else {}
+    theirs = published.INCIDENTS if paper == "incidents" else {}
     rows = [
         [
             "model",

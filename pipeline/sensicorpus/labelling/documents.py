@@ -4,13 +4,15 @@ from collections import defaultdict
 
 import pandas as pd
 
-from sensicorpus.annotation.reviews import Review
 from sensicorpus.labelling.labels_file import DocumentNames, LabelsFile, type_key
 from sensicorpus.support.errors import SensicorpusError
 
 
 def label_documents(
-    documents: pd.DataFrame, from_source: pd.DataFrame, labels_file: LabelsFile | None, reviews: dict[str, Review]
+    documents: pd.DataFrame,
+    from_source: pd.DataFrame,
+    labels_file: LabelsFile | None,
+    reviews: dict[str, dict[str, int]],
 ) -> tuple[pd.DataFrame, list[str], list[str]]:
     """The labels (doc_id, type, label), the types in order, and the names that match no document.
 
@@ -42,7 +44,7 @@ def label_documents(
     rows = []
     for doc_id, file_id in zip(documents["doc_id"].tolist(), documents["file_id"].tolist(), strict=True):
         # A review is of the one document that the reviewer saw, not of its attachments.
-        reviewed = reviews[doc_id].labels if doc_id in reviews else {}
+        reviewed = reviews.get(doc_id, {})
         labels = given.get(file_id, {}) | respelled(from_file.get(file_id, {}) | from_file.get(doc_id, {}) | reviewed)
         rows += [(types.index(type), doc_id, type, label) for type, label in labels.items()]
     labels_frame = pd.DataFrame(rows, columns=["order", "doc_id", "type", "label"]).sort_values("order", kind="stable")

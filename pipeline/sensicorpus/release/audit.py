@@ -1,7 +1,6 @@
 """Measure the flaws that make a corpus's scores too good: leaks, contradictions and residue."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -9,14 +8,12 @@ import pandas as pd
 from sensicorpus.core.splits import SPLITS
 from sensicorpus.core.tables import read_batches
 from sensicorpus.release.manifest import Release, set_path
-from sensicorpus.sources.tree_files import ANNOTATORS, find_sets, read_set
 from sensicorpus.support.workers import batched, map_batches
-from sensicorpus.text.identity import sentence_id
 from sensicorpus.text.quality import has_residue
 
 # Rows of sentence_id, doc_id, text and label, with the type, labels and split that they stand in.
 Batches = Iterable[tuple[tuple[str, str, str], pd.DataFrame]]
-_COLUMNS = ["sentence_id", "doc_id", "text", "label"]
+COLUMNS = ["sentence_id", "doc_id", "text", "label"]
 MEASURES = {
     "test_in_train": "test rows also in train, by exact text",
     "test_in_dev": "test rows also in dev, by exact text",
@@ -32,18 +29,7 @@ MEASURES = {
 def release_batches(release: Release) -> Batches:
     for entry in release.manifest["sets"]:
         key = entry["type"], entry["labels"], entry["split"]
-        yield from ((key, batch.to_pandas()) for batch in read_batches(release.file(set_path(*key)), 8192, _COLUMNS))
-
-
-def tree_file_batches(location: Path) -> Batches:
-    for found in find_sets(location):
-        least = ANNOTATORS / 2 if found.labels == "golden" else 0
-        for lines in batched(read_set(found), 8192):
-            rows = [
-                (sentence_id(text := " ".join(line.tokens)), line.document or None, text, int(value > least))
-                for line, value in lines
-            ]
-            yield (found.type, found.labels, found.split), pd.DataFrame(rows, columns=_COLUMNS)
+        yield from ((key, batch.to_pandas()) for batch in read_batches(release.file(set_path(*key)), 8192, COLUMNS))
 
 
 def audit(batches: Batches, workers: int | None = None) -> dict[str, dict[str, Any]]:
@@ -54,7 +40,7 @@ def audit(batches: Batches, workers: int | None = None) -> dict[str, dict[str, A
     def unseen_texts() -> Iterator[tuple[int, str]]:
         """Keeps hashes in place of the texts, and passes each text on once."""
         for (type, labels, split), rows in batches:
-            hashed = {name: pd.util.hash_pandas_object(rows[name], index=False) for name in _COLUMNS[:3]}
+            hashed = {name: pd.util.hash_pandas_object(rows[name], index=False) for name in COLUMNS[:3]}
             summary = rows.assign(**hashed, split=SPLITS.index(split), has_document=rows["doc_id"].notna())
             parts.setdefault(f"{type}-{labels}", []).append(summary)
             for digest, text in zip(hashed["text"].tolist(), rows["text"].tolist(), strict=True):

@@ -24,31 +24,13 @@ _THESIS = {
 }
 
 
-def _paper(title: str, year: int, *authors: str) -> dict[str, Any]:
-    people = [dict(zip(("given-names", "family-names"), name.rsplit(" ", 1), strict=True)) for name in authors]
-    return {"type": "conference-paper", "title": title, "authors": people, "year": year}
-
-
-_MONSANTO = _paper(
-    "A Real-World Data Resource of Complex Sensitive Sentences Based on Documents from the Monsanto Trial",
-    2020,
-    *("Jan Neerbek", "Morten Eskildsen", "Peter Dolog", "Ira Assent"),
-)
-_ENRON = _paper(
-    "Selective Training: A Strategy for Fast Backpropagation on Sentence Embeddings",
-    2019,
-    *("Jan Neerbek", "Peter Dolog", "Ira Assent"),
-)
-_PRIVACY = _paper(
-    "Learning a Privacy Incidents Database",
-    2017,
-    *("Pradeep K. Murukannaiah", "Chinmaya Dabral", "Karthik Sheshadri", "Esha Sharma", "Jessica Staddon"),
-)
-_PAPERS = {"monsanto": [_MONSANTO], "enron": [_ENRON], "released": [_MONSANTO, _ENRON], "privacy-incidents": [_PRIVACY]}
-
-
 def describe_release(
-    folder: Path, about: dict[str, Any], params: dict[str, Any], build: dict[str, Any], sets: list[dict[str, Any]]
+    folder: Path,
+    about: dict[str, Any],
+    params: dict[str, Any],
+    build: dict[str, Any],
+    sets: list[dict[str, Any]],
+    papers: list[dict[str, Any]],
 ) -> None:
     manifest = {"format_version": FORMAT_VERSION, "sensicorpus": VERSION, "about": about, "params": params}
     manifest |= {"build": build, "sets": sets}
@@ -59,7 +41,7 @@ def describe_release(
         if entry["rows"]:  # loaders refuse a split with no rows
             path = set_path(entry["type"], entry["labels"], entry["split"])
             configs.setdefault(f"{entry['type']}-{entry['labels']}", []).append(entry | {"path": path})
-    references = [_THESIS, *_PAPERS.get(params["source"], [])]
+    references = [_THESIS, *papers]
 
     context = manifest | {"title": title, "description": description, "configs": configs, "references": references}
     header = _yaml(_card_header(title, about["licence"], configs))

@@ -1,13 +1,6 @@
-"""Where documents and their labels come from, one module each."""
+"""Where documents and their labels come from. Each module here that has a `SOURCE` is one."""
 
-from sensicorpus.sources import enron, folder, monsanto, privacy_incidents, released, sample
 from sensicorpus.sources.base import Source
+from sensicorpus.support.registry import discover
 
-SOURCES: dict[str, Source] = {
-    "folder": folder.SOURCE,
-    "sample": sample.SOURCE,
-    "monsanto": monsanto.SOURCE,
-    "enron": enron.SOURCE,
-    "privacy-incidents": privacy_incidents.SOURCE,
-    "released": released.SOURCE,
-}
+SOURCES: dict[str, Source] = {source.name: source for source in discover(__name__, "SOURCE")}

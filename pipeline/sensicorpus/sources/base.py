@@ -1,17 +1,13 @@
 """What a source is given, and what it gives back."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sensicorpus.core.params import Params
+from sensicorpus.support.downloads import Downloader
 from sensicorpus.support.errors import SensicorpusError
-
-if TYPE_CHECKING:
-    from sensicorpus.support.downloads import Downloader
 
 
 @dataclass(frozen=True)
@@ -28,14 +24,12 @@ class SourceFile:
 class Job:
     """One run of a source."""
 
-    params: Params
+    params: Any  # of the class that the source names
     raw: Path
     missing: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
 
     def downloader(self) -> Downloader:
-        from sensicorpus.support.downloads import Downloader
-
         return Downloader(self.raw, self.params.download.mirror, self.params.download.sha256)
 
     def report_missing(self, doc_ids: list[str], details: str) -> None:
@@ -49,15 +43,53 @@ class Job:
 
 
 @dataclass(frozen=True)
+class ThesisFigures:
+    """What Neerbek's thesis (2020) reports on a corpus, to stand beside ours."""
+
+    # By type: the rows in train, dev and test, then the sensitive rows in all.
+    silver: dict[str, tuple[int, int, int, int]] = field(default_factory=dict)
+    golden: dict[str, tuple[int, int, int, int]] = field(default_factory=dict)
+    # By unit, the sentences in each of the report's bins.
+    lengths: dict[str, tuple[int, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Source:
+    name: str
     files: Callable[[Job], Iterator[SourceFile]]
+
+    # What a release says of itself, unless params say otherwise.
     title: str = ""
     description: str = ""
     credit: str = ""
     terms: str = "Not stated"  # of the documents themselves
-    licence: str = ""  # a release's, unless params give one
+    licence: str = ""
     labelled_by: str = ""
     definitions: dict[str, str] = field(default_factory=dict)
+    references: list[dict[str, Any]] = field(default_factory=list)  # each made by `paper`
     republish: bool = True
-    documents: Path | None = None  # for sources whose documents and labels file are not named in params
-    labels: Path | None = None
+    thesis: ThesisFigures = ThesisFigures()
+    benchmarked_in: str = ""  # the paper whose detectors' figures stand beside ours: "thesis" or "incidents"
+
+    params: type[Params] = Params  # a subclass adds params of the source's own
+    defaults: dict[str, Any] = field(default_factory=dict)  # as in params.yaml
+    public_ids: bool = False  # its ids are permanent and known to all, so a release keeps them
+    mend_id: Callable[[str], str | None] = str  # an id as others spell it, in our spelling
+
+    # For a source that reads the user's files.
+    check: Callable[[Params], list[str]] | None = None  # refuses what cannot be built, and gives the types
+    watch: Callable[[Params], Iterable[object]] = lambda params: ()  # changes when `files` would
+    labels: Path | None = None  # a labels file that ships with the source
+
+    # For a source of finished trees, with their labels and splits. No stage but `export` touches them.
+    tree_sets: Callable[[Params, Path], list[Any]] | None = None
+
+    @property
+    def imported(self) -> bool:
+        return self.tree_sets is not None
+
+
+def paper(title: str, year: int, *authors: str) -> dict[str, Any]:
+    """A work to cite, in the Citation File Format."""
+    people = [dict(zip(("given-names", "family-names"), name.rsplit(" ", 1), strict=True)) for name in authors]
+    return {"type": "conference-paper", "title": title, "authors": people, "year": year}

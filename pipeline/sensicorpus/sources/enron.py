@@ -6,9 +6,13 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import Annotated
 
+from pydantic import Field
+
+from sensicorpus.core.params import Params
 from sensicorpus.sources.archives import members
-from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.sources.base import Job, Source, SourceFile, ThesisFigures, paper
 from sensicorpus.support.downloads import Remote, starts_with
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import warn
@@ -35,6 +39,11 @@ PUBLISHED_RELEVANT = dict(enumerate([261, 384, 996, 481, 475, 1366, 135, 1294], 
 _LINE = re.compile(rb"[ \t]*(\d{1,9}):(\S+)[ \t]+\d+[ \t]+(-1|0|1)\s*")
 # All but 0.4% of the lines are unjudged, so runs of them are checked and skipped in one match.
 _UNJUDGED_RUN = re.compile(rb"(?:\d{1,9}+:[!-~]++ \d++ -1\n)*+")
+
+
+class EnronParams(Params):
+    topics: list[Annotated[int, Field(ge=200, le=207)]] = Field([201, 202, 203, 204], min_length=1)
+    keep_unjudged: bool = False
 
 
 def read_qrels(path: Path, topics: Collection[int]) -> dict[str, dict[str, int]]:
@@ -107,6 +116,7 @@ def files(job: Job) -> Iterator[SourceFile]:
 
 
 SOURCE = Source(
+    "enron",
     files,
     title="Sensitive sentences in the Enron collection",
     description="Enron's mail and attachments, with the judgements of the TREC 2010 Legal track's learning task.",
@@ -124,4 +134,24 @@ SOURCE = Source(
         "ANALYSTS": "Contact with financial analysts about Enron's condition, coverage or rating.",
         "FOOTBALL": "Fantasy football and betting on football.",
     },
+    references=[
+        paper(
+            "Selective Training: A Strategy for Fast Backpropagation on Sentence Embeddings",
+            2019,
+            *("Jan Neerbek", "Peter Dolog", "Ira Assent"),
+        )
+    ],
+    # Section 9.5, which gives the sensitive rows only as a rounded share.
+    thesis=ThesisFigures(
+        silver={
+            "PPAY": (104256, 15000, 15000, round(0.13 * 134256)),
+            "FAS": (124266, 27000, 27000, round(0.59 * 178266)),
+            "FCAST": (187366, 40000, 40000, round(0.31 * 267366)),
+            "EDENCE": (117913, 25000, 25000, round(0.23 * 167913)),
+        }
+    ),
+    benchmarked_in="thesis",
+    params=EnronParams,
+    defaults={"segment": {"keep_names": True}, "parse": {"model": "benepar_en3"}},
+    public_ids=True,
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.sources.base import Job, Source, SourceFile, ThesisFigures, paper
 from sensicorpus.support.downloads import Lookup, Remote, starts_with
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import stays_inside
@@ -125,6 +125,7 @@ def files(job: Job) -> Iterator[SourceFile]:
 
 
 SOURCE = Source(
+    "monsanto",
     files,
     title="Sensitive sentences in the Monsanto papers",
     description="Internal Monsanto documents made public in the Roundup litigation, sorted into four types.",
@@ -140,4 +141,39 @@ SOURCE = Source(
         "were feared to find.",
         "REGUL": "Watching, lobbying or rewarding regulators and officials to head off an unwelcome ruling.",
     },
+    references=[
+        paper(
+            "A Real-World Data Resource of Complex Sensitive Sentences Based on Documents from the Monsanto Trial",
+            2020,
+            *("Jan Neerbek", "Morten Eskildsen", "Peter Dolog", "Ira Assent"),
+        )
+    ],
+    # Tables 10.4, 10.5, 10.2 and 10.3.
+    thesis=ThesisFigures(
+        silver={
+            "GHOST": (5900, 500, 532, 3466),
+            "TOXIC": (2200, 340, 352, 1446),
+            "CHEMI": (2100, 300, 302, 1351),
+            "REGUL": (1950, 300, 298, 1274),
+        },
+        golden={
+            "GHOST": (144, 62, 90, 77),
+            "TOXIC": (134, 65, 53, 57),
+            "CHEMI": (123, 61, 66, 32),
+            "REGUL": (139, 69, 67, 34),
+        },
+        lengths={
+            "characters": (1175, 1122, 2428, 2062, 3165, 573, 195, 54),
+            "words": (705, 2339, 1881, 1076, 572, 605, 203, 114, 42),
+        },
+    ),
+    benchmarked_in="thesis",
+    defaults={
+        "extract": {"pdf_engine": "pdfminer"},
+        "segment": {"keep_names": True},
+        "parse": {"model": "benepar_en3"},
+        "silver": {"exclusive": True},
+    },
+    public_ids=True,
+    mend_id=repair_bates,
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sensicorpus.sources.archives import members
-from sensicorpus.sources.base import Job, Source, SourceFile
+from sensicorpus.sources.base import Job, Source, SourceFile, paper
 from sensicorpus.support.downloads import Remote
 from sensicorpus.support.errors import SensicorpusError
 
@@ -47,6 +47,7 @@ def files(job: Job) -> Iterator[SourceFile]:
 
 
 SOURCE = Source(
+    "privacy-incidents",
     files,
     title="Sentences from news about privacy incidents",
     description="News articles that do and do not report a privacy incident.",
@@ -57,5 +58,13 @@ SOURCE = Source(
     definitions={
         "PRIVACY": "A report that personal information was, or may be, collected, used or exposed improperly."
     },
+    references=[
+        paper(
+            "Learning a Privacy Incidents Database",
+            2017,
+            *("Pradeep K. Murukannaiah", "Chinmaya Dabral", "Karthik Sheshadri", "Esha Sharma", "Jessica Staddon"),
+        )
+    ],
+    benchmarked_in="incidents",
     republish=False,
 )

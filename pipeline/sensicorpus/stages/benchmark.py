@@ -47,7 +47,7 @@ def measure(corpus: Corpus) -> dict[str, Any]:
             )
             for type in types
         }
-    if corpus.params.source == "released" or not (for_documents and {"documents", "ranking"} & set(params.parts)):
+    if corpus.source.imported or not (for_documents and {"documents", "ranking"} & set(params.parts)):
         return results
     labels = document_rows.document_labels(corpus)[types].dropna(how="all")
     documents = document_rows.documents(corpus, labels.index)

@@ -5,7 +5,6 @@ import os
 from typing import Any
 
 from sensicorpus.core import tables
-from sensicorpus.sources import SOURCES
 from sensicorpus.sources.base import Job, SourceFile
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError, listing
@@ -17,7 +16,7 @@ from sensicorpus.support.workers import batched
 def run(corpus: Corpus) -> str:
     corpus.raw.mkdir(parents=True, exist_ok=True)
     job = Job(corpus.params, corpus.raw)
-    found = batched(SOURCES[corpus.params.source].files(job), 256)
+    found = batched(corpus.source.files(job), 256)
     with corpus.writer(tables.FILES) as files, corpus.writer(tables.SOURCE_LABELS) as labels:
         for batch in counted(found, label="download", unit="files"):
             files.add_rows(_row(file, corpus) for file in batch)

@@ -15,7 +15,7 @@ from sensicorpus.support.progress import warn
 
 def run(corpus: Corpus) -> str:
     listed = read_withhold_list(AnnotationFolder(corpus.annotation).withhold)
-    gather = release_rows.imported if corpus.params.source == "released" else release_rows.built
+    gather = release_rows.imported if corpus.source.imported else release_rows.built
     keys, withholder, batches = gather(corpus, listed)
     with atomic(corpus.release) as folder:
         with SetWriter(folder, keys) as sets:
@@ -26,7 +26,7 @@ def run(corpus: Corpus) -> str:
         described = about(corpus, list(dict.fromkeys(type for type, _, _ in keys)))
         described["definitions"] = {type: withholder.mask(text) for type, text in described["definitions"].items()}
         build = summarise(corpus) | {"withheld": {"removed": len(withholder.removed), "masked": withholder.masked}}
-        describe_release(folder, described, corpus.params.published(), build, counts)
+        describe_release(folder, described, corpus.params.published(), build, counts, corpus.source.references)
     with corpus.writer(tables.WITHHELD) as withheld:
         withheld.add_rows(withholder.removed)
     if unmatched := withholder.unmatched(listed.terms):

@@ -16,7 +16,6 @@ from sensicorpus.core.trees import read_tree, unescape
 from sensicorpus.detectors import printing
 from sensicorpus.release import audit
 from sensicorpus.release.manifest import MANIFEST, Release
-from sensicorpus.sources import thesis
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.files import write_json, write_text
 from sensicorpus.support.progress import bar
@@ -24,6 +23,9 @@ from sensicorpus.support.workers import map_batches
 from sensicorpus.text.quality import word_count
 
 EXAMPLES, EXAMPLE_CHARACTERS = 3, 240
+# Lower edges, as in the thesis's Tables 10.2 and 10.3.
+CHARACTER_BINS = (0, 5, 20, 75, 125, 300, 500, 1000)
+WORD_BINS = (5, 10, 20, 30, 40, 50, 75, 100, 150)
 
 
 def run(corpus: Corpus) -> str:
@@ -38,7 +40,7 @@ def run(corpus: Corpus) -> str:
 
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
     environment.filters |= {"count": "{:,}".format, "percent": audit.percentage, "figure": agreement.describe}
-    source, benchmarked = corpus.params.source, (corpus.processed / "benchmark.json").exists()
+    thesis, benchmarked = corpus.source.thesis, (corpus.processed / "benchmark.json").exists()
     benchmark = json.loads(corpus.built("benchmark.json", "benchmark").read_bytes()) if benchmarked else {}
     page = environment.get_template("report.html.jinja").render(
         manifest,
@@ -47,12 +49,12 @@ def run(corpus: Corpus) -> str:
         measures=audit.MEASURES,
         figure_names=agreement.NAMES,
         lengths=lengths,
-        benchmark=printing.tables(benchmark, source),
+        benchmark=printing.tables(benchmark, corpus.source.benchmarked_in),
         curves=benchmark.get("ranking", {}).get("methods", {}),
         examples=_drop_examples(corpus),
         tree=_example_tree(release),
-        thesis_sets={"silver": thesis.SILVER.get(source, {}), "golden": thesis.GOLDEN.get(source, {})},
-        thesis_lengths={"characters": thesis.CHARACTERS, "words": thesis.WORDS} if source == "monsanto" else {},
+        thesis_sets={"silver": thesis.silver, "golden": thesis.golden},
+        thesis_lengths=thesis.lengths,
     )
     write_text(corpus.processed / "report.html", page)
     return f"see {corpus.processed.relative_to(corpus.root)}/report.html. {release.how_to_load(corpus.name)}"
@@ -76,7 +78,7 @@ def _lengths(corpus: Corpus) -> dict[str, dict[int, int]]:
     kept = corpus.batches(tables.SENTENCES, ["tokens"])
     words = map_batches(_word_counts, kept, corpus.params.workers)
     histograms = {}
-    for name, edges, batches in (("characters", [*thesis.CHARACTERS], characters), ("words", [*thesis.WORDS], words)):
+    for name, edges, batches in (("characters", CHARACTER_BINS, characters), ("words", WORD_BINS, words)):
         counts = np.zeros(len(edges), int)
         for lengths in batches:
             counts += np.bincount(np.searchsorted(edges[1:], lengths, "right"), minlength=len(edges))

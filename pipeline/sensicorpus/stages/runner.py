@@ -25,7 +25,7 @@ def exclusively(corpus: Corpus) -> AbstractContextManager[object]:
 
 
 def run_stage(stage: str, corpus: Corpus) -> str:
-    if stage in ("fingerprint", "download") and corpus.params.source != "released":
+    if stage in ("fingerprint", "download") and not corpus.source.imported:
         check_available(corpus.params.parse.model)  # before hours of downloading, not after
     with exclusively(corpus):
         for leftover in [*corpus.processed.glob(".*.tmp"), *corpus.processed.glob("stages/.*.tmp")]:
@@ -34,7 +34,7 @@ def run_stage(stage: str, corpus: Corpus) -> str:
             return fingerprint.run(corpus)
         began_with = fingerprint.fingerprint(stage, corpus)
         corpus.inputs.clear()
-        if corpus.params.source == "released" and stage in _NOT_FOR_IMPORTED:
+        if corpus.source.imported and stage in _NOT_FOR_IMPORTED:
             result = _pass_over(stage, corpus)
         else:
             result = import_module(f"sensicorpus.stages.{stage}").run(corpus)

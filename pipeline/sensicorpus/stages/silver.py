@@ -11,7 +11,6 @@ from sensicorpus.labelling.documents import label_documents
 from sensicorpus.labelling.groups import group_documents
 from sensicorpus.labelling.labels_file import read_labels
 from sensicorpus.labelling.silver import label_sentences
-from sensicorpus.sources import SOURCES
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, warn
@@ -20,7 +19,7 @@ from sensicorpus.support.progress import bar, warn
 def run(corpus: Corpus) -> str:
     params = corpus.params
     documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id", "family"])
-    labels, facts = _document_labels(corpus, documents, params.labels or SOURCES[params.source].labels)
+    labels, facts = _document_labels(corpus, documents, params.labels or corpus.source.labels)
 
     sentences = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
     occurrences = corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"])
@@ -47,7 +46,9 @@ def run(corpus: Corpus) -> str:
 
 def _document_labels(corpus: Corpus, documents: pd.DataFrame, path: Path | None) -> tuple[pd.DataFrame, dict]:
     labels_file = read_labels(path, corpus.params.types) if path else None
-    reviews = read_reviews(AnnotationFolder(corpus.annotation).reviews)
+    reviews = {
+        doc_id: review.labels for doc_id, review in read_reviews(AnnotationFolder(corpus.annotation).reviews).items()
+    }
     labels, types, unmatched = label_documents(documents, corpus.frame(tables.SOURCE_LABELS), labels_file, reviews)
     judged_files = documents["file_id"][documents["doc_id"].isin(labels["doc_id"])]
     unlabelled = documents["file_id"][~documents["file_id"].isin(judged_files)].unique().tolist() if path else []

@@ -6,9 +6,8 @@ import pandas as pd
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.pins import read_pins
 from sensicorpus.core import tables
-from sensicorpus.core.splits import SPLITS
+from sensicorpus.core.splits import SPLITS, THESIS_SIZES
 from sensicorpus.labelling import placing
-from sensicorpus.sources import thesis
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import listing
 from sensicorpus.support.progress import bar, warn
@@ -50,7 +49,9 @@ def _shares(corpus: Corpus, type: str = "") -> np.ndarray:
     params = corpus.params
     sizes: list[float] = [1 - params.split.dev - params.split.test, params.split.dev, params.split.test]
     if params.preset == "thesis":
-        sizes = [*thesis.split_sizes(params.source, type)]
+        published = {name: row[:3] for name, row in corpus.source.thesis.silver.items()}
+        rows = [published[type]] if type in published else [*published.values()] or [THESIS_SIZES]
+        sizes = [sum(row[split] for row in rows) for split in range(len(SPLITS))]
     return np.array(sizes) / sum(sizes)
 
 

@@ -83,3 +83,12 @@ def stays_inside(name: str) -> bool:
     """Whether a path from an archive, a server or a manifest stays in the folder that it is joined to."""
     path = PurePosixPath(name.replace("\\", "/"))
     return not path.is_absolute() and ".." not in path.parts and name[1:3] not in (":/", ":\\")
+
+
+def file_stamp(path: Path | None) -> object:
+    """Enough to tell that a file may have changed."""
+    try:
+        status = path.stat() if path else None
+    except OSError:
+        return None
+    return status and (str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns)

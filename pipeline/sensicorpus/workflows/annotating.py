@@ -4,8 +4,6 @@ import json
 from collections import Counter
 from pathlib import Path
 
-import pandas as pd
-
 from sensicorpus.annotation import importing, sheets
 from sensicorpus.annotation.cards import Card
 from sensicorpus.annotation.folder import AnnotationFolder
@@ -14,11 +12,11 @@ from sensicorpus.annotation.tasks import Task, add_tasks, draw, read_tasks
 from sensicorpus.annotation.votes import read_votes, record_votes
 from sensicorpus.core import tables
 from sensicorpus.labelling.labels_file import type_key
-from sensicorpus.sources.monsanto import repair_bates
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.summary import definitions
 from sensicorpus.support.errors import SensicorpusError, listing, require_detectors
 from sensicorpus.support.progress import warn
+from sensicorpus.workflows.authors_files import from_vote_shares
 from sensicorpus.workflows.pinning import pin_splits
 
 NEIGHBOURS = 3
@@ -113,12 +111,12 @@ def _read_any(
         return annotator
 
     if path.is_dir() or path.suffix.lower() == ".zip" or "manual_fraction" in path.name:
-        return importing.from_vote_shares(path, type)
+        return from_vote_shares(path, type)
     if path.suffix.lower() != ".json":
         tasks = read_tasks(AnnotationFolder(corpus.annotation).tasks)
         by_key = {card.task.key: card for card in cards(corpus, tasks)}
         return {name(): sheets.read_returned(path, by_key, {task.key: task.type for task in tasks})}
-    type_of = _type_finder(corpus.frame(tables.LABELS), corpus.types(), type)
+    type_of = _type_finder(corpus, type)
     try:
         if isinstance(content := json.loads(path.read_bytes()), list):
             return importing.from_label_studio(content, type_of)
@@ -128,12 +126,13 @@ def _read_any(
         raise SensicorpusError(f"{path.name} is not a Label Studio JSON export or a save file: {problem}.") from error
 
 
-def _type_finder(labels: pd.DataFrame, types: list[str], chosen: str | None) -> importing.TypeOf:
+def _type_finder(corpus: Corpus, chosen: str | None) -> importing.TypeOf:
+    labels, types = corpus.frame(tables.LABELS), corpus.types()
     positive = labels[labels["label"] == 1].drop_duplicates("doc_id", keep=False)
     only_type = dict(zip(positive["doc_id"], positive["type"], strict=True))
 
     def type_of(doc_id: str) -> str:
-        found = chosen or (types[0] if len(types) == 1 else only_type.get(repair_bates(doc_id) or doc_id))
+        found = chosen or (types[0] if len(types) == 1 else only_type.get(corpus.source.mend_id(doc_id) or doc_id))
         if not found:
             raise SensicorpusError(
                 f"The type of the votes on {doc_id or 'these tasks'} is not clear. Give it with --type."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sensicorpus.sources.base import Job, Source, SourceFile
-from sensicorpus.sources.folder import files_in
+from sensicorpus.sources.folder import files_in, stamps
 
 DOCUMENTS = Path(__file__).parent / "documents"
 LABELS = Path(__file__).parent / "labels.csv"
@@ -15,6 +15,7 @@ def files(job: Job) -> Iterator[SourceFile]:
 
 
 SOURCE = Source(
+    "sample",
     files,
     title="The sensicorpus sample",
     description="Mail, memos and printed e-mails of Quillmere Kettles, a company that does not exist.",
@@ -28,6 +29,6 @@ SOURCE = Source(
         "DEAL": "Unannounced plans or terms for buying or selling a business.",
         "PERSONNEL": "An employee's pay, health, discipline or dismissal.",
     },
-    documents=DOCUMENTS,
+    watch=lambda params: stamps(files(Job(params, Path()))),
     labels=LABELS,
 )

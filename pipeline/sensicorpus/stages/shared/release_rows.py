@@ -14,8 +14,7 @@ from sensicorpus.core.splits import SPLITS
 from sensicorpus.labelling.labels_file import DocumentNames
 from sensicorpus.release.sets import SetKey, templates
 from sensicorpus.release.withholding import Withholder, WithholdList
-from sensicorpus.sources import released
-from sensicorpus.sources.tree_files import ANNOTATORS, TreeSet, find_sets, read_set
+from sensicorpus.sources.tree_files import ANNOTATORS, TreeSet, read_set
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, counted
@@ -65,8 +64,7 @@ def _built_batches(
 ) -> Batches:
     places = corpus.frame(tables.PLACES, ["doc_id", "group_id"])
     owner, group = (pd.Index(documents["doc_id"]).get_indexer(places[column]) for column in places)
-    has_public_ids = corpus.params.source in ("monsanto", "enron")  # elsewhere an id is a file's name
-    doc_ids = pa.array(documents["doc_id" if has_public_ids else "public_id"].tolist())
+    doc_ids = pa.array(documents["doc_id" if corpus.source.public_ids else "public_id"].tolist())
     group_ids = pa.array(hashlib.sha256(name.encode()).hexdigest()[:12] for name in documents["public_id"])
 
     read = corpus.batches(tables.SENTENCES, ["row", "sentence_id", "text", "tokens", "tree", "redacted"], 4096)
@@ -93,7 +91,8 @@ def _with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
 
 def imported(corpus: Corpus, listed: WithholdList) -> tuple[list[SetKey], Withholder, Batches]:
     corpus.built(tables.FILES.file, "download")  # it holds the tree files' hashes, which makes them an input
-    tree_sets = find_sets(released.location(corpus.params, corpus.raw), corpus.params.types)
+    assert corpus.source.tree_sets
+    tree_sets = corpus.source.tree_sets(corpus.params, corpus.raw)
     withheld = [
         line
         for found in tree_sets

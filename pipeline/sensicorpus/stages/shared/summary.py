@@ -9,16 +9,15 @@ from sensicorpus.annotation.definitions import read_definitions
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.core import tables
 from sensicorpus.parsing.models import signature
-from sensicorpus.sources import SOURCES
 from sensicorpus.stages.corpus import Corpus
 
 
 def definitions(corpus: Corpus, types: list[str]) -> dict[str, str]:
-    return read_definitions(AnnotationFolder(corpus.annotation).types, types, SOURCES[corpus.params.source].definitions)
+    return read_definitions(AnnotationFolder(corpus.annotation).types, types, corpus.source.definitions)
 
 
 def about(corpus: Corpus, types: list[str]) -> dict[str, Any]:
-    source, given = SOURCES[corpus.params.source], corpus.params.export
+    source, given = corpus.source, corpus.params.export
     return {
         "name": corpus.name,
         "title": given.title or source.title,
@@ -36,8 +35,8 @@ def about(corpus: Corpus, types: list[str]) -> dict[str, Any]:
 
 
 def summarise(corpus: Corpus) -> dict[str, Any]:
-    summary = {"missing_documents": corpus.read_facts("download")["missing"]}
-    if corpus.params.source == "released":
+    summary = {"missing_documents": corpus.read_facts("download")["missing"], "imported": corpus.source.imported}
+    if corpus.source.imported:
         return summary
     golden = corpus.read_facts("golden")
     masked: Counter[str] = Counter()

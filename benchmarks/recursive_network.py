@@ -9,8 +9,8 @@ from pathlib import Path
 
 import sensicorpus
 from sensicorpus import detectors
-from sensicorpus.detectors import networks, word_vectors
-from sensicorpus.detectors.recursive import RecursiveNetwork
+from sensicorpus.detectors.neural import networks, word_vectors
+from sensicorpus.detectors.neural.recursive import RecursiveNetwork
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from helpers.node_by_node import plain_loss  # noqa: E402

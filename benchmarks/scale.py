@@ -16,8 +16,8 @@ from unittest.mock import patch
 from commands import measure
 
 from sensicorpus.core.trees import replace_leaves
-from sensicorpus.parsing.engine import Parser
 from sensicorpus.parsing.models import Parsed
+from sensicorpus.parsing.parser import Parser
 from sensicorpus.stages import STAGES
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.runner import run_stage

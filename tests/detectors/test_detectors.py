@@ -16,11 +16,14 @@ import sensicorpus
 from helpers.node_by_node import plain_loss
 from helpers.projects import add_folder, build, prose, run, set_params
 from sensicorpus import SensicorpusError, detectors
-from sensicorpus.detectors import incidents, landmarks, metrics, networks, ranking
+from sensicorpus.detectors import metrics, ranking
 from sensicorpus.detectors.base import Options
-from sensicorpus.detectors.encoder import encoder
+from sensicorpus.detectors.embedding import landmarks
+from sensicorpus.detectors.embedding.encoder import encoder
 from sensicorpus.detectors.folds import fold_numbers
-from sensicorpus.detectors.recursive import RecursiveNetwork
+from sensicorpus.detectors.models import incidents
+from sensicorpus.detectors.neural import networks
+from sensicorpus.detectors.neural.recursive import RecursiveNetwork
 from sensicorpus.nn.hub import MINILM
 
 
@@ -52,7 +55,7 @@ def test_each_detector_learns_a_plain_signal_and_survives_saving(name, tmp_path)
 
 
 def test_a_document_detector_of_format_1_gives_what_it_gave(tmp_path, monkeypatch):
-    monkeypatch.setattr("sensicorpus.detectors.landmarks.MOST_LANDMARKS", 0)
+    monkeypatch.setattr("sensicorpus.detectors.embedding.landmarks.MOST_LANDMARKS", 0)
     monkeypatch.setattr("sensicorpus.detectors.base.FORMAT_VERSION", 1)
     detector, test = detectors.create("MiniLM-document").fit(rows_of(1, 120)), rows_of(3, 24)
     scores = detector.probabilities(test)

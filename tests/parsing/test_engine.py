@@ -10,8 +10,8 @@ from nltk import Tree
 
 from sensicorpus.core.trees import leaves, unescape
 from sensicorpus.nn import hub
+from sensicorpus.nn.chunks import CHUNK_TOKENS, in_chunks
 from sensicorpus.parsing import Parser, engine, models
-from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
 from sensicorpus.parsing.stream import parse_stream
 from sensicorpus.support.errors import SensicorpusError
 

@@ -3,19 +3,19 @@ import pytest
 from click.testing import CliRunner
 
 from sensicorpus.cli.parser import train_parser
+from sensicorpus.nn.layers import Layers
 from sensicorpus.parsing import Parser
 from sensicorpus.parsing.brackets import Bracketing, read_bracketings
 from sensicorpus.parsing.networks.compact import Compact
-from sensicorpus.parsing.networks.layers import Layers
 from sensicorpus.parsing.training.treebank import normalise, read_treebank
 from sensicorpus.support.errors import SensicorpusError
 
 pytest.importorskip("torch")
 
+from sensicorpus.nn.training.pretrained import minilm
 from sensicorpus.parsing.training import recipe
 from sensicorpus.parsing.training.fit import Trainer
 from sensicorpus.parsing.training.loss import TreeLoss
-from sensicorpus.parsing.training.pretrained import minilm
 from sensicorpus.parsing.training.teacher import Teacher
 
 TREES = [

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 from flask import Blueprint, abort, request
 
-from sensicorpus import detectors, reader
+from sensicorpus import reader
 from sensicorpus.app.server import MAX_UPLOAD_MB, read_body
+from sensicorpus.detectors import registry
 from sensicorpus.detectors.scanning import passages, score, unread_parts
 from sensicorpus.formats.extraction import extract
 from sensicorpus.support.errors import SensicorpusError
@@ -29,13 +30,13 @@ def detect_page(scanner: Scanner) -> Blueprint:
         return {
             "corpus": about["name"],
             "types": [*types.items()],
-            "detectors": detectors.USABLE_MODELS,
+            "detectors": registry.usable_names(),
             "megabytes": MAX_UPLOAD_MB,
         }
 
     @cache
     def held_out(type: str) -> pd.DataFrame:
-        return reader.load(store.corpus, type, split="test", columns=["text", "label"])
+        return reader.load(scanner.corpus, type, split="test", columns=["text", "label"])
 
     @page.get("/examples")
     def examples() -> dict[str, Any]:

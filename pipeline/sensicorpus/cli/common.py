@@ -28,7 +28,7 @@ def comma_list(flag: str, help: str) -> Callable[..., Any]:
 
 
 def require_build() -> None:
-    require_extra("build", "dvc", "pydantic", "onnxruntime", "pypdfium2", purpose="This command")
+    require_extra("build", "dvc", "pydantic", "numba", "pypdfium2", purpose="This command")
 
 
 def open_corpus(name: str) -> Corpus:

@@ -33,7 +33,7 @@ def benchmark(name: str, as_json: bool, if_enabled: bool, **chosen: Any) -> None
     """
     corpus = open_corpus(name)
     from sensicorpus.core.params import override
-    from sensicorpus.detectors.printing import tables
+    from sensicorpus.detectors.evaluation.printing import tables
     from sensicorpus.stages.benchmark import RESULTS
     from sensicorpus.stages.runner import run_stage
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import zipfile
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
     from sensicorpus.core.params import Shared
 
-FORMAT_VERSION = 2  # a document detector of version 1 has no landmarks
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,16 @@ class Detector(ABC):
             np.savez(file, allow_pickle=False, **arrays)
 
 
+class Model(NamedTuple):
+    """A detector, as its module lists it."""
+
+    name: str
+    create: Callable[[str, Options], Detector]  # usually its class
+    reads: Literal["sentences", "documents"] = "sentences"
+    place: int = 100  # in the benchmark's tables, where the lowest comes first
+    is_usable: bool = True  # on new text; a baseline or an oracle is not
+
+
 def read_saved(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     try:
         with np.load(path, allow_pickle=False) as file:
@@ -85,6 +96,8 @@ def read_saved(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
         raise SensicorpusError(f"{path} is not a saved detector.") from error
     if header["format_version"] > FORMAT_VERSION:
         raise SensicorpusError(f"{path} was saved by a newer sensicorpus. Upgrade sensicorpus.")
+    if header["format_version"] < FORMAT_VERSION:
+        raise SensicorpusError(f"{path} is older than sensicorpus 0.3.0. Train the detector again.")
     return header, header["state"] | arrays
 
 

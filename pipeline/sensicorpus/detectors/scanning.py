@@ -3,18 +3,16 @@
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from sensicorpus.detectors.base import Detector
 from sensicorpus.formats.documents import NOTHING_TO_READ, Document
+from sensicorpus.parsing.parser import Parser
 from sensicorpus.text.boilerplate import find_boilerplate
 from sensicorpus.text.reasons import SUBJECT_LABEL
 from sensicorpus.text.sentences import segment
-
-if TYPE_CHECKING:
-    from sensicorpus.parsing.engine import Parser
 
 PROSE = "prose"
 
@@ -50,9 +48,7 @@ def score(rows: pd.DataFrame, detectors: Mapping[str, Detector]) -> dict[str, An
 
 
 @cache
-def _parser(embeddings: Path | None) -> "Parser":
-    from sensicorpus.parsing.engine import Parser
-
+def _parser(embeddings: Path | None) -> Parser:
     return Parser.load("compact", embeddings)
 
 

@@ -6,24 +6,25 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
-from sensicorpus import __version__, detectors, reader
+from sensicorpus.detectors import registry
 from sensicorpus.detectors.base import Detector, Options
-from sensicorpus.release.manifest import set_path
+from sensicorpus.detectors.training import train_for_use
+from sensicorpus.nn.identity import code_digest
+from sensicorpus.release.manifest import Release, set_path
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.progress import note
 
 
 class DetectorStore:
-    def __init__(self, corpus: str, folder: Path, options: Options) -> None:
-        self.corpus, self.release = corpus, reader.open_release(corpus)
-        self._folder = folder
+    def __init__(self, release: Release, folder: Path, options: Options) -> None:
+        self.release, self._folder = release, folder
         self._options = replace(options, tune_for="f2")  # a missed leak costs more than a false alarm
         self._loaded: dict[tuple[str, str], Detector] = {}
         self._lock = threading.Lock()
 
-    def get(self, type: str, model: str = detectors.DEFAULT) -> Detector:
+    def get(self, type: str, model: str = registry.DEFAULT) -> Detector:
         """Trains the detector the first time that it is asked for."""
-        key = self.release.types([type])[0], detectors.model_name(model, detectors.USABLE_MODELS)
+        key = self.release.types([type])[0], registry.model_name(model, registry.usable_names())
         with self._lock:
             if key not in self._loaded:
                 self._loaded[key] = self._load_or_train(*key)
@@ -32,23 +33,22 @@ class DetectorStore:
     def open(self, type: str, name_or_file: str) -> Detector:
         if not Path(name_or_file).is_file():
             return self.get(type, name_or_file)
-        detector = detectors.load(name_or_file, self._options.embeddings)
-        detectors.model_name(detector.name, detectors.SENTENCE_MODELS)
+        detector = registry.load(name_or_file, self._options.embeddings)
+        registry.model_name(detector.name, registry.names("sentences"))
         return detector
 
     def _load_or_train(self, type: str, model: str) -> Detector:
         data = [self.release.manifest["files"].get(set_path(type, "silver", split)) for split in ("train", "dev")]
-        digest = hashlib.sha256(json.dumps([data, repr(self._options), __version__]).encode()).hexdigest()[:12]
+        code = code_digest(Path(__file__).parent)
+        digest = hashlib.sha256(json.dumps([data, repr(self._options), code]).encode()).hexdigest()[:12]
         path = self._folder / type / model / f"{digest}.npz"
         if not path.exists():
-            from sensicorpus.detectors.sentence_benchmark import train_for_use
-
             note(f"Training {model} for {type}. It is saved as {path}.")
             try:
-                detector = train_for_use(self.corpus, type, model, self._options)
+                detector = train_for_use(self.release, type, model, self._options)
             except SensicorpusError as error:
                 raise SensicorpusError(f"{type}: {error}") from error
             for outdated in path.parent.glob("*.npz"):  # it may know words that have since been withheld
                 outdated.unlink(missing_ok=True)
             detector.save(path)
-        return detectors.load(path, self._options.embeddings)
+        return registry.load(path, self._options.embeddings)

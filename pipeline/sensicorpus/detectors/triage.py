@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from sensicorpus import detectors
+from sensicorpus.detectors import registry
 from sensicorpus.detectors.base import Options
 
 
@@ -18,7 +18,7 @@ class Triage:
         """`labels` has a column for each type, with NaN where a document was not judged."""
         self.types = list(labels)
         self._detectors = [
-            detectors.create("MiniLM-document", replace(options, tune_for="f2")).fit(
+            registry.create("MiniLM-document", replace(options, tune_for="f2")).fit(
                 documents.assign(label=labels[type]).dropna(subset="label").astype({"label": int})
             )
             for type in labels

@@ -2,14 +2,17 @@
 
 from pathlib import Path
 
-import numpy as np
-from safetensors import safe_open
+import huggingface_hub
+from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from sensicorpus.nn.bert import Embeddings
+from sensicorpus.nn.weights import Weights
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import file_hash
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MINILM_REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 SHA256 = {
     "model.safetensors": "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
     "tokenizer.json": "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
@@ -19,7 +22,7 @@ SHA256 = {
 def minilm_file(name: str, folder: Path | None = None) -> Path:
     """The path of a verified file. The hub is asked only if no folder is named and its cache lacks the file."""
     advice = f"Without the model hub, put {' and '.join(SHA256)} in a folder and name it as `parse.embeddings`."
-    path = folder / name if folder else hub_file(MINILM, name, advice)
+    path = folder / name if folder else hub_file(MINILM, name, MINILM_REVISION, advice)
     if not path.is_file():
         raise SensicorpusError(f"{folder} has no {name}. It must hold {' and '.join(SHA256)} of {MINILM}.")
     if (found := file_hash(path)) != SHA256[name]:
@@ -34,21 +37,21 @@ def minilm_tokenizer(folder: Path | None = None) -> Tokenizer:
     return tokenizer
 
 
-def minilm_embeddings(folder: Path | None = None) -> tuple[np.ndarray, np.ndarray]:
-    """A vector for each word piece, and one for each position in a text of one segment."""
-    with safe_open(minilm_file("model.safetensors", folder), "numpy") as weights:
-        words, positions, segments = (
-            weights.get_tensor(f"embeddings.{kind}_embeddings.weight") for kind in ("word", "position", "token_type")
-        )
-    return words, positions + segments[0]
+def minilm_weights(folder: Path | None = None) -> Weights:
+    return load_file(minilm_file("model.safetensors", folder))
 
 
-def hub_file(model: str, name: str, advice: str = "") -> Path:
-    import huggingface_hub
+def minilm_embeddings(folder: Path | None = None) -> Embeddings:
+    return Embeddings.of(minilm_weights(folder))
 
-    if isinstance(cached := huggingface_hub.try_to_load_from_cache(model, name), str):
-        return Path(cached)
-    try:
-        return Path(huggingface_hub.hf_hub_download(model, name))
-    except Exception as error:  # the hub's client raises other classes in each of its major versions
-        raise SensicorpusError(f"Could not download {name} of {model} ({error}). {advice}".strip()) from error
+
+def hub_file(model: str, name: str, revision: str = "main", advice: str = "") -> Path:
+    """A mirror may serve only `main`, so that is asked for next. A caller that names a revision checks the hash."""
+    for asked in dict.fromkeys([revision, "main"]):
+        if isinstance(cached := huggingface_hub.try_to_load_from_cache(model, name, revision=asked), str):
+            return Path(cached)
+        try:
+            return Path(huggingface_hub.hf_hub_download(model, name, revision=asked))
+        except Exception as error:  # the hub's client raises other classes in each of its major versions
+            failure = error
+    raise SensicorpusError(f"Could not download {name} of {model} ({failure}). {advice}".strip()) from failure

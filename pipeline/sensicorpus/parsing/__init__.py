@@ -3,15 +3,15 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sensicorpus.parsing.engine import Parser
+    from sensicorpus.parsing.parser import Parser
 
 __all__ = ["Parser"]
 
 
 def __getattr__(name: str) -> Any:
-    # Lazy, so that the tree formats can be used with nothing but the standard library.
+    # The parser needs the [build] extra, and `trees` does not.
     if name == "Parser":
-        from sensicorpus.parsing.engine import Parser
+        from sensicorpus.parsing.parser import Parser
 
         return Parser
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,10 +1,11 @@
 """Compiled dynamic programs over a sentence's spans, which are always listed as `span_bounds` lists them."""
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
-from numba import njit
+
+from sensicorpus.nn.kernels.compiling import kernel
 
 _NEGLIGIBLE = -14.0  # the log of a share too small to matter
 # Expected F1 is highest if a bracket is kept whenever its probability exceeds about half of that F1.
@@ -18,12 +19,12 @@ def span_bounds(words: int) -> tuple[np.ndarray, np.ndarray]:
     return np.ascontiguousarray(starts), np.ascontiguousarray(ends)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def span_index(start: int, end: int, words: int) -> int:
     return start * (2 * words - start + 1) // 2 + end - start - 1
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@partial(kernel, fastmath=True)
 def span_probabilities(scores: np.ndarray, words: int) -> np.ndarray:
     """How likely each span is to be a constituent, if a tree's odds are exp(the sum of its spans' scores).
 
@@ -68,7 +69,7 @@ def span_probabilities(scores: np.ndarray, words: int) -> np.ndarray:
     return probabilities
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def best_spans(gains: np.ndarray, words: int, force_root: bool) -> np.ndarray:
     """CKY: the spans that do not cross and gain most in all, parents first, as rows of start, end and index."""
     # The chart is kept twice, so that the inner loop reads along rows.
@@ -96,7 +97,7 @@ def best_spans(gains: np.ndarray, words: int, force_root: bool) -> np.ndarray:
     return chosen[:count]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def best_brackets(
     labels: np.ndarray, gains: np.ndarray, totals: np.ndarray | None, words: int, force_root: bool
 ) -> np.ndarray | None:

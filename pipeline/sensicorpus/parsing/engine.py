@@ -6,26 +6,23 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import Self
-
-import numpy as np
 
 from sensicorpus.core.trees import escape
+from sensicorpus.nn.batch import Inputs
+from sensicorpus.nn.chunks import CHUNK_TOKENS, in_chunks
+from sensicorpus.nn.subwords import TooLong
 from sensicorpus.parsing.brackets import CHAIN
 from sensicorpus.parsing.chart import best_brackets
-from sensicorpus.parsing.chunks import CHUNK_TOKENS, in_chunks
 from sensicorpus.parsing.models import DESCRIPTION, Parsed
 from sensicorpus.parsing.networks.batch import Scores
 from sensicorpus.parsing.networks.loading import open_model
-from sensicorpus.parsing.store import engine_folder
-from sensicorpus.parsing.subwords import Inputs, TooLong
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.workers import batched, core_count
 
 MAX_DEPTH = 450  # NLTK reads no tree deeper than 500
 
 
-class Parser:
+class Engine:
     """Threads share the weights: the networks and the charts run without the interpreter's lock."""
 
     def __init__(self, folder: Path, embeddings: Path | None = None) -> None:
@@ -34,17 +31,10 @@ class Parser:
             self._subwords, self._networks = open_model(folder, self.description, embeddings)
         except SensicorpusError:
             raise
-        except Exception as error:  # the classes of safetensors and of ONNX Runtime have no common base
+        except Exception as error:  # safetensors, JSON and the networks each have their own
             raise SensicorpusError(f"The parser in {folder} is damaged: {error}") from error
-        # Once glibc has freed a block this large, it keeps a batch's memory for the next and spares the page faults.
-        np.empty(30 * 2**20, np.uint8)
         nested = [label.split(CHAIN) for label in self.description["labels"]]
         self._brackets = [("".join(f"({label} " for label in labels), ")" * len(labels)) for labels in nested]
-
-    @classmethod
-    def load(cls, name_or_folder: str | Path = "compact", embeddings: Path | None = None) -> Self:
-        """`embeddings` is a folder with MiniLM's files, which `compact` otherwise takes from the model hub."""
-        return cls(engine_folder(str(name_or_folder)), Path(embeddings) if embeddings else None)
 
     def parse(self, token_lists: Iterable[Sequence[str]], threads: int | None = None) -> list[str]:
         """A one-line Penn tree for each list of unescaped tokens, or "" where `parse_one` gives a reason."""

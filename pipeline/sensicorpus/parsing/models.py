@@ -1,18 +1,17 @@
-"""What a model's name stands for. Cheap to import, and nothing here downloads."""
+"""What a model's name stands for. Nothing here downloads."""
 
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from sensicorpus.core import trees
+from sensicorpus.nn.identity import code_digest
 from sensicorpus.support.errors import SensicorpusError, require_extra
 from sensicorpus.support.files import file_hash
 
-# Raise this when a change to the code changes any tree: it retires cached trees and converted models.
-ENGINE_VERSION = 3
 COMPACT = Path(__file__).parent / "compact_model"
 WEIGHTS, DESCRIPTION, TOKENIZER = "weights.safetensors", "model.json", "tokenizer.json"
-GRAPH = "graph.onnx"  # what a model of format 1 has in place of WEIGHTS
 CHECKPOINT = "benepar_model.bin"
 
 
@@ -46,7 +45,7 @@ def ready_folder(model: str) -> Path | None:
     """The model's folder, if the engine can run it as it is."""
     if model == "compact":
         return COMPACT
-    is_ready = model not in RELEASES and Path(model, DESCRIPTION).is_file() and _weight_files(Path(model))
+    is_ready = model not in RELEASES and all(Path(model, name).is_file() for name in (DESCRIPTION, WEIGHTS))
     return Path(model) if is_ready else None
 
 
@@ -65,21 +64,22 @@ def check_available(model: str) -> None:
 
 
 def signature(model: str) -> str:
-    """Names the model's weights and the engine's version, wherever the files lie."""
+    """Names the model's weights, wherever the files lie."""
     if model in RELEASES:
-        return f"{model}-{RELEASES[model].digest[:16]}-v{ENGINE_VERSION}"
+        return f"{model}-{RELEASES[model].digest[:16]}"
     if folder := ready_folder(model):
-        kind, files = "compact" if model == "compact" else "trained", [*_weight_files(folder), folder / DESCRIPTION]
+        kind, files = "compact" if model == "compact" else "trained", [folder / WEIGHTS, folder / DESCRIPTION]
     else:
         _check_known(model)
         suffixes = {".bin", ".json", ".model", ".txt"}
         kind, files = "benepar", sorted(path for path in Path(model).iterdir() if path.suffix in suffixes)
     digest = hashlib.sha256("".join(map(file_hash, files)).encode()).hexdigest()
-    return f"{kind}-{digest[:16]}-v{ENGINE_VERSION}"
+    return f"{kind}-{digest[:16]}"
 
 
-def _weight_files(folder: Path) -> list[Path]:
-    return [folder / name for name in (WEIGHTS, GRAPH) if (folder / name).is_file()]
+def engine_signature(model: str) -> str:
+    """Names the weights and the code that runs them, so that a change to either retires cached trees and conversions."""
+    return f"{signature(model)}-{code_digest(Path(__file__).parent, Path(trees.__file__))}"
 
 
 def _check_known(model: str) -> None:

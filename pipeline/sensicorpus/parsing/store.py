@@ -6,7 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sensicorpus.parsing.models import CHECKPOINT, RELEASES, check_available, ready_folder, signature
+from sensicorpus.parsing.models import CHECKPOINT, RELEASES, check_available, engine_signature, ready_folder
+from sensicorpus.support.downloads import Downloader, Remote
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import atomic, cache_folder
 
@@ -14,11 +15,11 @@ from sensicorpus.support.files import atomic, cache_folder
 def engine_folder(model: str) -> Path:
     if folder := ready_folder(model):
         return folder
-    folder = cache_folder("parsers") / signature(model)
+    folder = cache_folder("parsers") / engine_signature(model)
     with FileLock(f"{folder}.lock"):  # workers that start together convert once
         if not folder.is_dir():
             check_available(model)
-            from sensicorpus.parsing.checkpoints.convert import convert
+            from sensicorpus.parsing.checkpoints.convert import convert  # needs the [benepar] extra
 
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, atomic(folder) as draft:
                 convert(_unpacked(model, Path(scratch)) if model in RELEASES else Path(model), draft)
@@ -26,8 +27,6 @@ def engine_folder(model: str) -> Path:
 
 
 def _unpacked(name: str, scratch: Path) -> Path:
-    from sensicorpus.support.downloads import Downloader, Remote
-
     release = RELEASES[name]
     remote = Remote(f"{name}.zip", [release.url], {release.algorithm: release.digest})
     with zipfile.ZipFile(Downloader(cache_folder("downloads")).fetch(remote)) as archive:

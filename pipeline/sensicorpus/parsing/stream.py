@@ -1,32 +1,19 @@
-"""Parse a corpus batch by batch: only what the cache lacks, on local threads or on a Dask cluster."""
+"""Parse a corpus batch by batch, and keep the trees in the cache."""
 
 import json
 import threading
-from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from sensicorpus.parsing.chunks import in_chunks
-from sensicorpus.parsing.models import DESCRIPTION, GRAPH, RELEASES, Parsed, signature
+from sensicorpus.nn.stream import Sentences, cached_answers
+from sensicorpus.parsing.models import DESCRIPTION, RELEASES, Parsed, engine_signature
+from sensicorpus.parsing.parser import Parser
 from sensicorpus.parsing.store import engine_folder
 from sensicorpus.support.cache import open_cache
 from sensicorpus.support.errors import SensicorpusError
-from sensicorpus.support.workers import core_count, map_batches
 
-if TYPE_CHECKING:
-    from sensicorpus.parsing.engine import Parser
-
-__all__ = ["Parsed", "parse_stream"]
-
-Sentences = list[list[str]]
-
-# Chunks are saved in order, and a worker is given four ahead. So with this many a kill costs at most 4% of a batch.
-CHUNKS_FOR_A_WORKER = 100
 _loading = threading.Lock()
 
 
@@ -51,60 +38,31 @@ def parse_stream(
     identity = _identity(model)
     name = model if model == "compact" or model in RELEASES else str(Path(model).resolve())
     work = partial(_parse_chunk, _Model(name, embeddings and Path(embeddings).resolve(), identity))
-    at_least = CHUNKS_FOR_A_WORKER * (workers or core_count())
-    sent: deque[tuple[Sentences, list[Parsed | None], list[int]]] = deque()
-
-    def chunks() -> Iterator[Sentences]:
-        for batch in batches:
-            results = [_recalled(cache.get(json.dumps(tokens))) for tokens in batch]
-            missing = [at for at, result in enumerate(results) if result is None]
-            # A batch with nothing to parse sends an empty chunk, which keeps its turn and bounds the reading ahead.
-            for places in in_chunks(batch, missing, at_least) or [[]]:
-                sent.append((batch, results, places))
-                yield [batch[at] for at in places]
-
-    with (
-        open_cache("trees", identity) as cache,
-        closing(map_batches(work, chunks(), workers, scheduler, threads=True)) as done,
-    ):
-        for chunk in done:
-            batch, results, places = sent.popleft()
-            fresh = dict(zip(places, chunk, strict=True))
-            cache.put((json.dumps(batch[at]), parsed.tree or parsed.reason) for at, parsed in fresh.items())
-            for at, parsed in fresh.items():
-                results[at] = parsed
-            if all(results):
-                yield [parsed for parsed in results if parsed]
-
-
-def _recalled(entry: str | None) -> Parsed | None:
-    """The cache holds a sentence's tree, or else the reason why it has none."""
-    if entry is None:
-        return None
-    return Parsed(entry, cached=True) if entry.startswith("(") else Parsed("", entry, cached=True)
+    with open_cache("trees", identity) as cache:
+        for answers in cached_answers(work, batches, cache, workers, scheduler):
+            yield [
+                Parsed(value, "", cached) if value.startswith("(") else Parsed("", value, cached)
+                for value, cached in answers
+            ]
 
 
 def _identity(model: str) -> str:
     """Whatever decides a sentence's tree."""
-    folder = engine_folder(model)
-    description = json.loads((folder / DESCRIPTION).read_bytes())
-    precision = f"{description['precision']}-{description.get('int8_up_to', 0)}"
-    runtime = "onnxruntime" if (folder / GRAPH).exists() else "numba"
-    return f"{signature(model)}-{precision}-{runtime}{version(runtime)}"
+    description = json.loads((engine_folder(model) / DESCRIPTION).read_bytes())
+    return f"{engine_signature(model)}-{description['precision']}-{description.get('int8_up_to', 0)}"
 
 
-def _parse_chunk(model: _Model, sentences: Sentences) -> list[Parsed]:
+def _parse_chunk(model: _Model, sentences: Sentences) -> list[str]:
+    """Each sentence's tree, or else the reason why it has none."""
     if not sentences:
         return []
     with _loading:
         parser = _load(model)
-    return parser.parse_chunk(sentences)
+    return [parsed.tree or parsed.reason for parsed in parser.parse_chunk(sentences)]
 
 
 @lru_cache(1)
-def _load(model: _Model) -> "Parser":
-    from sensicorpus.parsing.engine import Parser  # a run that finds every tree in the cache is spared the import
-
+def _load(model: _Model) -> Parser:
     if (found := _identity(model.name)) != model.identity:
         raise SensicorpusError(
             f"A worker has the parser {found}, not {model.identity}. Install the same versions on all."

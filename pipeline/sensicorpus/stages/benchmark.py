@@ -4,10 +4,14 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from sensicorpus import detectors
 from sensicorpus.core import tables
+from sensicorpus.detectors import registry
+from sensicorpus.detectors.base import Options
+from sensicorpus.detectors.evaluation import document_benchmark, sentence_benchmark
+from sensicorpus.detectors.models.incidents import content_lemmas
 from sensicorpus.release.manifest import MANIFEST, Release
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared import document_rows
 from sensicorpus.support.errors import require_detectors
 from sensicorpus.support.files import file_hash, write_json
 
@@ -27,24 +31,17 @@ def run(corpus: Corpus) -> str:
 
 def measure(corpus: Corpus) -> dict[str, Any]:
     require_detectors()
-    from sensicorpus.detectors import document_benchmark, sentence_benchmark
-    from sensicorpus.detectors.base import Options
-    from sensicorpus.stages.shared import document_rows
-
     params, options, workers = corpus.params.benchmark, Options.from_params(corpus.params), corpus.params.workers
     release = Release(corpus.release)
     types = release.types(params.types)
-    chosen = [detectors.model_name(name) for name in params.models or ()]
+    chosen = [registry.model_name(name) for name in params.models or ()]
     for_sentences, for_documents = (
-        [name for name in family if name in chosen or not chosen]
-        for family in (detectors.SENTENCE_MODELS, detectors.DOCUMENT_MODELS)
+        [name for name in registry.names(reads) if name in chosen or not chosen] for reads in ("sentences", "documents")
     )
     results: dict[str, Any] = {}
     if "sentences" in params.parts and for_sentences:
         results["sentences"] = {
-            type: sentence_benchmark.benchmark_type(
-                str(release.folder), type, for_sentences, options, params.folds, workers
-            )
+            type: sentence_benchmark.benchmark_type(release, type, for_sentences, options, params.folds, workers)
             for type in types
         }
     if corpus.source.imported or not (for_documents and {"documents", "ranking"} & set(params.parts)):
@@ -67,8 +64,6 @@ def measure(corpus: Corpus) -> dict[str, Any]:
 
 def _lemmas(corpus: Corpus, doc_ids: Iterable[str]) -> list[list[tuple[str, str]]]:
     """Each document's content words, going by the tags in its sentences' trees."""
-    from sensicorpus.detectors.incidents import content_lemmas
-
     by_sentence = {
         row["sentence_id"]: content_lemmas(row["tree"])
         for batch in corpus.batches(tables.SENTENCES, ["sentence_id", "tree"])

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from sensicorpus.annotation import agreement
 from sensicorpus.core import tables
 from sensicorpus.core.trees import read_tree, unescape
-from sensicorpus.detectors import printing
+from sensicorpus.detectors.evaluation import printing
 from sensicorpus.release import audit
 from sensicorpus.release.manifest import MANIFEST, Release
 from sensicorpus.stages.corpus import Corpus

@@ -18,7 +18,7 @@ def require_extra(extra: str, *modules: str, purpose: str, otherwise: str = "") 
 
 
 def require_detectors() -> None:
-    require_extra("detectors", "dvc", "onnx", "simplemma", "sklearn", "torch", purpose="Using detectors")
+    require_extra("detectors", "dvc", "simplemma", "sklearn", "torch", purpose="Using detectors")
 
 
 def listing(names: Iterable[object], most: int = 20) -> str:

@@ -33,6 +33,7 @@ SCHEMA = pa.schema(
 
 @dataclass(frozen=True)
 class Scanner:
+    corpus: str
     store: DetectorStore
     extracting: ExtractOptions
     mask: bool
@@ -40,17 +41,18 @@ class Scanner:
     @classmethod
     def open(cls, corpus: str) -> "Scanner":
         """For a corpus of this project, with its params; for a release folder or a DOI, with the defaults."""
+        release = reader.open_release(corpus)
         if corpus in reader.corpora():
             own = Corpus.open(corpus)
             params: Shared = own.params
             folder = own.processed / "detectors"
         else:
-            place = str(reader.open_release(corpus).folder.resolve())
+            place = str(release.folder.resolve())
             params, folder = Shared(), cache_folder("detectors", hashlib.sha256(place.encode()).hexdigest()[:16])
-        store = DetectorStore(corpus, folder, Options.from_params(params))
+        store = DetectorStore(release, folder, Options.from_params(params))
         # Whatever the corpus was built with, a scanned page must be read.
         extracting = replace(ExtractOptions(**params.extract.model_dump()), ocr=True, keep_ocr=False)
-        return cls(store, extracting, store.release.manifest["params"]["segment"]["mask"])
+        return cls(corpus, store, extracting, release.manifest["params"]["segment"]["mask"])
 
     def scan(
         self, paths: list[Path], detectors: Mapping[str, Detector], threshold: float | None

@@ -2,19 +2,9 @@
 
 import numpy as np
 
-from sensicorpus.nn.kernels.tiles import COLUMNS, ROWS, STEPS, add_block, fresh, widened
-from sensicorpus.nn.kernels.vectors import (
-    exp,
-    full,
-    kernel,
-    largest,
-    load,
-    maximum,
-    multiply_add,
-    prefetch,
-    store,
-    total,
-)
+from sensicorpus.nn.kernels.compiling import kernel
+from sensicorpus.nn.kernels.tiles import BLOCK, COLUMNS, PORTABLE, ROWS, add_block, fresh, widened
+from sensicorpus.nn.kernels.vectors import exp, full, largest, load, maximum, multiply_add, prefetch, store, total
 
 REACH = 512 + COLUMNS  # further than any key lies from its query
 _NEVER = -1e30
@@ -62,14 +52,14 @@ def _attend(
     heads, depth = len(bias), rows.shape[2]
     attended = fresh(len(rows), heads * depth).reshape(len(rows), heads, depth)
     zeros = full(0, np.float32, COLUMNS)
-    queries, shares = np.empty((depth // STEPS, ROWS, STEPS), np.float32), np.empty(ROWS, np.float32)
+    queries, shares = np.empty((depth // BLOCK, ROWS, BLOCK), np.float32), np.empty(ROWS, np.float32)
     for sentence in range(len(bounds) - 1):
         start, length = bounds[sentence], bounds[sentence + 1] - bounds[sentence]
         memory_start, count = memory_bounds[sentence], memory_bounds[sentence + 1] - memory_bounds[sentence]
         width = -(-count // COLUMNS) * COLUMNS
         keys = np.zeros((width // COLUMNS, depth, COLUMNS), np.float32)
         values = np.zeros((depth // COLUMNS, width, COLUMNS), np.float32)
-        scores, weights = np.empty((ROWS, width), np.float32), np.empty((width // STEPS, ROWS, STEPS), np.float32)
+        scores, weights = np.empty((ROWS, width), np.float32), np.empty((width // BLOCK, ROWS, BLOCK), np.float32)
         absent = np.zeros(width, np.float32)
         for key in range(count, width):
             absent[key] = _NEVER
@@ -89,7 +79,7 @@ def _attend(
                 height, seen = min(ROWS, length - top), min(top + ROWS, count) if causal else count
                 for at in range(ROWS):
                     for block in range(len(queries)):
-                        query = load(rows, (start + top + min(at, height - 1), head, block * STEPS), STEPS)
+                        query = load(rows, (start + top + min(at, height - 1), head, block * BLOCK), BLOCK)
                         store(queries, (block, at), query)
                     for part in range(len(values)):
                         prefetch(rows, (start + top + at, head + 1, part * COLUMNS))
@@ -97,26 +87,26 @@ def _attend(
                 for first in range(0, seen, COLUMNS):
                     sums = (zeros, zeros, zeros, zeros, zeros, zeros)
                     for block in range(len(queries)):
-                        sums = add_block(sums, queries, block, keys, (first // COLUMNS, block * STEPS))
+                        sums = add_block(sums, queries, block, keys, (first // COLUMNS, block * BLOCK), PORTABLE)
                     for at in range(ROWS):
                         added = load(bias, (head, REACH + first - top - at), COLUMNS) + load(absent, first, COLUMNS)
                         store(scores, (at, first), multiply_add(sums[at], scale, added))
 
                 for at in range(ROWS):
-                    peaks, summed = load(scores, at, STEPS), full(0, np.float32, STEPS)
-                    for first in range(STEPS, seen, STEPS):
-                        peaks = maximum(peaks, load(scores, (at, first), STEPS))
+                    peaks, summed = load(scores, at, BLOCK), full(0, np.float32, BLOCK)
+                    for first in range(BLOCK, seen, BLOCK):
+                        peaks = maximum(peaks, load(scores, (at, first), BLOCK))
                     peak = largest(peaks)
-                    for first in range(0, seen, STEPS):
-                        weight = exp(load(scores, (at, first), STEPS) - peak)
-                        store(weights, (first // STEPS, at), weight)
+                    for first in range(0, seen, BLOCK):
+                        weight = exp(load(scores, (at, first), BLOCK) - peak)
+                        store(weights, (first // BLOCK, at), weight)
                         summed += weight
                     shares[at] = np.float32(1) / total(summed)
 
                 for part in range(len(values)):
                     sums = (zeros, zeros, zeros, zeros, zeros, zeros)
-                    for first in range(0, seen, STEPS):
-                        sums = add_block(sums, weights, first // STEPS, values, (part, first))
+                    for first in range(0, seen, BLOCK):
+                        sums = add_block(sums, weights, first // BLOCK, values, (part, first), PORTABLE)
                     for at in range(ROWS):
                         if at < height:
                             store(attended, (start + top + at, head, part * COLUMNS), sums[at] * shares[at])

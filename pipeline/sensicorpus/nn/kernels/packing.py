@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from sensicorpus.nn.kernels.tiles import ROWS, STEPS
+from sensicorpus.nn.kernels.compiling import inlined, kernel
+from sensicorpus.nn.kernels.tiles import BLOCK, ROWS
 from sensicorpus.nn.kernels.vectors import (
     ROUNDER,
     full,
-    inlined,
-    kernel,
     largest,
     load,
     maximum,
@@ -21,7 +20,7 @@ from sensicorpus.nn.kernels.vectors import (
     view,
 )
 
-PAIRED = 2 * STEPS  # the inputs in a block of integers. Each is paired with the one that lies STEPS further on
+PAIRED = 2 * BLOCK  # the inputs in a block of integers. Each is paired with the one that lies BLOCK further on
 # A product is at most that of its factors' lengths, so these lengths rule out overflow, with room for rounding.
 INT16_LENGTH = 32_000  # of a whole row, for sums in 32 bits
 INT8_INPUTS_LENGTH, INT8_WEIGHTS_LENGTH = 194, 164  # of a block, for sums in 16 bits
@@ -30,33 +29,33 @@ TINY = 1e-20
 
 @kernel
 def pack(
-    rows: np.ndarray, epsilon: float, width: int, gains: np.ndarray, shifts: np.ndarray, mixes: bool, bits: int
+    rows: np.ndarray, epsilon: float, width: int, gains: np.ndarray, shifts: np.ndarray, rotates: bool, bits: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """The tiles of (rows · gains + shifts), and what one unit stands for in each row.
 
     With an `epsilon`, each row is first divided by its root mean square over `width` inputs, as T5 does.
     """
-    block = STEPS if bits == 32 else PAIRED
-    left = np.empty((-(-len(rows) // ROWS), rows.shape[1] // block, ROWS, STEPS), np.int32)
+    block = BLOCK if bits == 32 else PAIRED
+    left = np.empty((-(-len(rows) // ROWS), rows.shape[1] // block, ROWS, BLOCK), np.int32)
     left[-1] = 0  # stray numbers in the spare rows might be subnormal, and slow
-    steps, inputs = np.ones(len(rows), np.float32), np.empty(rows.shape[1], np.float32)
+    scales, inputs = np.ones(len(rows), np.float32), np.empty(rows.shape[1], np.float32)
     for row in range(len(rows)):
-        scale = 1 / math.sqrt(_square(rows, row) / width + epsilon) if epsilon else 1.0
+        norm = 1 / math.sqrt(_square(rows, row) / width + epsilon) if epsilon else 1.0
         for first in range(0, len(inputs), PAIRED):
             prefetch(rows, (row + 2, first))
-            scaled = load(rows, (row, first), PAIRED) * scale
+            scaled = load(rows, (row, first), PAIRED) * norm
             store(inputs, first, multiply_add(scaled, load(gains, first, PAIRED), load(shifts, first, PAIRED)))
-        if mixes:
-            _mix(inputs)
-        steps[row] = _step(inputs, bits)
-        _lay_out(inputs, 1 / steps[row], bits, left, row // ROWS, row % ROWS)
-    return left, steps
+        if rotates:
+            _rotate(inputs)
+        scales[row] = _scale(inputs, bits)
+        _lay_out(inputs, 1 / scales[row], bits, left, row // ROWS, row % ROWS)
+    return left, scales
 
 
 @kernel
-def mix_rows(rows: np.ndarray) -> None:
+def rotate_rows(rows: np.ndarray) -> None:
     for row in range(len(rows)):
-        _mix(rows[row])
+        _rotate(rows[row])
 
 
 @inlined
@@ -69,7 +68,7 @@ def _square(rows: np.ndarray, row: int) -> float:
 
 
 @inlined
-def _mix(inputs: np.ndarray) -> None:
+def _rotate(inputs: np.ndarray) -> None:
     """A Hadamard transform, which spreads an outlier over the same lane of other vectors. Products stay as they are."""
     apart = PAIRED
     while len(inputs) % (4 * apart) == 0:
@@ -86,7 +85,7 @@ def _mix(inputs: np.ndarray) -> None:
 
 
 @inlined
-def _step(inputs: np.ndarray, bits: int) -> float:
+def _scale(inputs: np.ndarray, bits: int) -> float:
     if bits == 32:
         return 1.0
     peaks = summed = full(TINY, np.float32, PAIRED)
@@ -106,7 +105,7 @@ def _step(inputs: np.ndarray, bits: int) -> float:
 def _lay_out(inputs: np.ndarray, scale: float, bits: int, left: np.ndarray, tile: int, row: int) -> None:
     if bits == 32:
         for block in range(left.shape[1]):
-            store(left, (tile, block, row), view(load(inputs, block * STEPS, STEPS), np.int32))
+            store(left, (tile, block, row), view(load(inputs, block * BLOCK, BLOCK), np.int32))
     elif bits == 16:
         for block in range(left.shape[1]):
             low, high = _rounded(inputs, block, scale, 0)
@@ -121,6 +120,6 @@ def _lay_out(inputs: np.ndarray, scale: float, bits: int, left: np.ndarray, tile
 @inlined
 def _rounded(inputs: np.ndarray, block: int, scale: float, offset: int) -> Any:
     """The two halves of a block, with each integer in the lowest bits of its lane."""
-    low, high = load(inputs, block * PAIRED, STEPS), load(inputs, block * PAIRED + STEPS, STEPS)
+    low, high = load(inputs, block * PAIRED, BLOCK), load(inputs, block * PAIRED + BLOCK, BLOCK)
     rounder = ROUNDER + np.float32(offset)
     return view(multiply_add(low, scale, rounder), np.int32), view(multiply_add(high, scale, rounder), np.int32)

@@ -4,18 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from sensicorpus.nn.kernels.tiles import COLUMNS, ROWS, STEPS, add_block, fresh
-from sensicorpus.nn.kernels.vectors import (
-    FLOATS_IN_LINE,
-    floats,
-    full,
-    inlined,
-    kernel,
-    load,
-    multiply_add,
-    prefetch,
-    store,
-)
+from sensicorpus.nn.kernels.compiling import inlined, kernel
+from sensicorpus.nn.kernels.tiles import BLOCK, COLUMNS, ROWS, Form, add_block, fresh
+from sensicorpus.nn.kernels.vectors import FLOATS_IN_LINE, floats, full, load, multiply_add, prefetch, store
 
 WIDE = 2 * COLUMNS  # the outputs in a panel of bytes
 
@@ -23,7 +14,7 @@ WIDE = 2 * COLUMNS  # the outputs in a panel of bytes
 @inlined
 def _fetch_ahead(right: np.ndarray, panel: int, tile: int, block: int) -> None:
     """While a panel is in use, its first tiles fetch the next one from memory."""
-    if tile < STEPS:
+    if tile < BLOCK:
         for column in range(0, COLUMNS, FLOATS_IN_LINE):
             prefetch(right, (panel + 1, block, tile, column))
 
@@ -42,20 +33,26 @@ def _write(
     row: int,
     first: int,
     sums: Any,
-    row_steps: np.ndarray,
-    steps: np.ndarray,
+    row_scales: np.ndarray,
+    scales: np.ndarray,
     bias: np.ndarray,
 ) -> None:
     if row < len(product):
-        result = multiply_add(floats(sums), load(steps, first, sums) * row_steps[row], load(bias, first, sums))
+        result = multiply_add(floats(sums), load(scales, first, sums) * row_scales[row], load(bias, first, sums))
         store(product, (row, first), result + load(onto, (row, first), sums) if len(onto) else result)
 
 
 @kernel
 def multiply(
-    left: np.ndarray, row_steps: np.ndarray, right: np.ndarray, steps: np.ndarray, bias: np.ndarray, onto: np.ndarray
+    left: np.ndarray,
+    row_scales: np.ndarray,
+    right: np.ndarray,
+    scales: np.ndarray,
+    bias: np.ndarray,
+    onto: np.ndarray,
+    form: Form,
 ) -> np.ndarray:
-    product = onto if len(onto) else fresh(len(row_steps), len(bias))
+    product = onto if len(onto) else fresh(len(row_scales), len(bias))
     zeros = full(0, left.dtype, COLUMNS)
     for panel in range(len(right)):
         first = panel * COLUMNS
@@ -64,24 +61,25 @@ def multiply(
             sums = (zeros, zeros, zeros, zeros, zeros, zeros)
             for block in range(left.shape[1]):
                 _fetch_ahead(right, panel, tile, block)
-                sums = add_block(sums, left, (tile, block), right, (panel, block))
+                sums = add_block(sums, left, (tile, block), right, (panel, block), form)
             for at in range(ROWS):
-                _write(product, onto, tile * ROWS + at, first, sums[at], row_steps, steps, bias)
+                _write(product, onto, tile * ROWS + at, first, sums[at], row_scales, scales, bias)
     return product
 
 
 @kernel
 def multiply_int8(
     left: np.ndarray,
-    row_steps: np.ndarray,
+    row_scales: np.ndarray,
     right: np.ndarray,
     starts: np.ndarray,
     shift: int,
-    steps: np.ndarray,
+    scales: np.ndarray,
     bias: np.ndarray,
     onto: np.ndarray,
+    form: Form,
 ) -> np.ndarray:
-    product = onto if len(onto) else fresh(len(row_steps), len(bias))
+    product = onto if len(onto) else fresh(len(row_scales), len(bias))
     totals = np.zeros(ROWS * WIDE, np.int16)
     for panel in range(len(right)):
         first = panel * WIDE
@@ -90,10 +88,12 @@ def multiply_int8(
             for block in range(left.shape[1]):
                 _fetch_ahead(right, panel, tile, block)
                 start = load(starts, (panel, block), WIDE)
-                sums = add_block((start, start, start, start, start, start), left, (tile, block), right, (panel, block))
+                sums = add_block(
+                    (start, start, start, start, start, start), left, (tile, block), right, (panel, block), form
+                )
                 for at in range(ROWS):
                     store(totals, at * WIDE, load(totals, at * WIDE, WIDE) + (sums[at] >> shift))
             for at in range(ROWS):
-                _write(product, onto, tile * ROWS + at, first, load(totals, at * WIDE, WIDE), row_steps, steps, bias)
+                _write(product, onto, tile * ROWS + at, first, load(totals, at * WIDE, WIDE), row_scales, scales, bias)
                 store(totals, at * WIDE, full(0, np.int16, WIDE))
     return product

@@ -5,13 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from sensicorpus.nn.kernels.tiles import STEPS, fresh, padded, widened
+from sensicorpus.nn.kernels.compiling import inlined, kernel
+from sensicorpus.nn.kernels.tiles import BLOCK, fresh, padded, widened
 from sensicorpus.nn.kernels.vectors import (
     above,
     exp,
     full,
-    inlined,
-    kernel,
     largest,
     load,
     lowest_bit,
@@ -21,7 +20,7 @@ from sensicorpus.nn.kernels.vectors import (
     total,
 )
 
-LANES = 2 * STEPS
+LANES = 2 * BLOCK
 _ALL_LANES = 2**LANES - 1
 # GELU is x·sigmoid(x·p(x²)). These are p's coefficients: a fit to the error function, and GPT-2's well-known one.
 GELUS = {"gelu": (1.5950158, 7.4011292e-2, -7.0303358e-4), "gelu_new": (1.5957691, 7.1354816e-2, 0.0)}

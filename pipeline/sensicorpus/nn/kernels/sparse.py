@@ -4,16 +4,16 @@ import math
 
 import numpy as np
 
+from sensicorpus.nn.kernels.compiling import kernel
 from sensicorpus.nn.kernels.linear import round_to_int16
 from sensicorpus.nn.kernels.packing import INT16_LENGTH, TINY
 from sensicorpus.nn.kernels.products import WIDE
-from sensicorpus.nn.kernels.tiles import COLUMNS, add_pairs, padded, panels, widened
+from sensicorpus.nn.kernels.tiles import COLUMNS, NATIVE, Form, add_pairs, padded, panels, widened
 from sensicorpus.nn.kernels.vectors import (
     FLOATS_IN_LINE,
     above,
     floats,
     full,
-    kernel,
     load,
     lowest_bit,
     multiply_add,
@@ -26,9 +26,9 @@ _AHEAD = 1024
 
 
 class ReluLinear:
-    def __init__(self, weight: np.ndarray, bias: np.ndarray) -> None:
-        self._outputs, self._bias = len(weight), padded(bias, WIDE)
-        integers, self._steps = round_to_int16(padded(weight, WIDE, SCANNED))
+    def __init__(self, weight: np.ndarray, bias: np.ndarray, form: Form = NATIVE) -> None:
+        self._outputs, self._bias, self._form = len(weight), padded(bias, WIDE), form
+        integers, self._scales = round_to_int16(padded(weight, WIDE, SCANNED))
         # A pair is one input's weights for two outputs, which lie COLUMNS apart.
         paired = integers.reshape(-1, 2, COLUMNS, integers.shape[1]).swapaxes(1, 2).reshape(integers.shape)
         self._right = panels(paired, WIDE).view(np.int32)
@@ -36,15 +36,15 @@ class ReluLinear:
     def __call__(self, rows: np.ndarray, onto: np.ndarray) -> np.ndarray:
         """The sum of the product and `onto`, which may be overwritten."""
         onto = widened(onto, WIDE)
-        _multiply(*_positive(widened(rows, SCANNED)), self._right, self._steps, self._bias, onto)
+        _multiply(*_positive(widened(rows, SCANNED)), self._right, self._scales, self._bias, onto, self._form)
         return onto[:, : self._outputs]
 
 
 @kernel
 def _positive(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The places and the rounded values of the positive inputs, the bounds between rows, and each row's step."""
+    """The places and the rounded values of the positive inputs, the bounds between rows, and each row's scale."""
     places, values = np.empty(rows.size, np.uint32), np.empty(rows.size, np.int32)
-    bounds, steps, count = np.zeros(len(rows) + 1, np.uint64), np.empty(len(rows), np.float32), np.uint64(0)
+    bounds, scales, count = np.zeros(len(rows) + 1, np.uint64), np.empty(len(rows), np.float32), np.uint64(0)
     for row in range(len(rows)):
         square = np.float32(TINY)
         for first in range(0, rows.shape[1], SCANNED):
@@ -56,11 +56,11 @@ def _positive(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.
                 square += rows[row, places[count]] ** 2
                 positive &= positive - 1
                 count += np.uint64(1)
-        bounds[row + 1], steps[row] = count, math.sqrt(square) / INT16_LENGTH
+        bounds[row + 1], scales[row] = count, math.sqrt(square) / INT16_LENGTH
         for at in range(bounds[row], count):
-            values[at] = rows[row, places[at]] / steps[row] + np.float32(0.5)
+            values[at] = rows[row, places[at]] / scales[row] + np.float32(0.5)
             places[at] *= COLUMNS  # as counted in a panel
-    return places, values, bounds, steps
+    return places, values, bounds, scales
 
 
 @kernel
@@ -68,11 +68,12 @@ def _multiply(
     places: np.ndarray,
     values: np.ndarray,
     bounds: np.ndarray,
-    row_steps: np.ndarray,
+    row_scales: np.ndarray,
     right: np.ndarray,
-    steps: np.ndarray,
+    scales: np.ndarray,
     bias: np.ndarray,
     onto: np.ndarray,
+    form: Form,
 ) -> None:
     fetched = right[0].size // len(onto) + 1  # each row fetches its share of the next panel from memory
     for panel in range(len(right)):
@@ -84,7 +85,9 @@ def _multiply(
             low = high = full(0, np.int32, COLUMNS)
             for at in range(bounds[row], bounds[row + 1]):
                 value, weights = full(values[at], np.int32, COLUMNS), load(right, (panel, 0, places[at]), COLUMNS)
-                low, high = add_pairs(low, value, weights), add_pairs(high, value << 16, weights)
+                low, high = add_pairs(low, value, weights, form), add_pairs(high, value << 16, weights, form)
             for first, sums in ((panel * WIDE, low), (panel * WIDE + COLUMNS, high)):
-                result = multiply_add(floats(sums), load(steps, first, sums) * row_steps[row], load(bias, first, sums))
+                result = multiply_add(
+                    floats(sums), load(scales, first, sums) * row_scales[row], load(bias, first, sums)
+                )
                 store(onto, (row, first), result + load(onto, (row, first), sums))

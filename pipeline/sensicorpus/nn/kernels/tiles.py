@@ -1,27 +1,20 @@
 """The inner loop of every matrix product: ROWS by two registers of sums, which stay in registers throughout.
 
-The left factor is laid out as [tile, block, ROWS, STEPS], and the right as [panel, block, STEPS, COLUMNS]. Each
+The left factor is laid out as [tile, block, ROWS, BLOCK], and the right as [panel, block, BLOCK, COLUMNS]. Each
 element is 32 bits: a float, a pair of 16-bit integers, or two pairs of bytes, which give two columns of 16-bit sums.
 """
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from llvmlite import ir
+from numba import types
 from numba.core import cgutils
 
-from sensicorpus.nn.kernels.vectors import (
-    FLOATS_IN_LINE,
-    REGISTER_BYTES,
-    address,
-    call,
-    instruction,
-    kernel,
-    pick,
-    repeat,
-)
+from sensicorpus.nn.kernels.compiling import REGISTER_BYTES, kernel
+from sensicorpus.nn.kernels.vectors import FLOATS_IN_LINE, address, call, instruction, pick, repeat
 
-ROWS, STEPS, COLUMNS = 6, 8, 2 * REGISTER_BYTES // 4
+ROWS, BLOCK, COLUMNS = 6, 8, 2 * REGISTER_BYTES // 4
 # x86 multiplies neighbouring integers and adds each pair in one instruction. By register size and bits of the sums:
 _PAIRWISE = {
     (32, 16): "x86.avx2.pmadd.ub.sw",
@@ -29,6 +22,10 @@ _PAIRWISE = {
     (64, 16): "x86.avx512.pmaddubs.w.512",
     (64, 32): "x86.avx512.pmaddw.d.512",
 }
+# Whether a kernel may use those. Numba compiles a kernel once for each type of its arguments, so the two differ in type.
+Form = Literal[True] | None
+NATIVE: Form = True
+PORTABLE: Form = None
 
 
 @kernel
@@ -58,7 +55,7 @@ def panels(array: np.ndarray, columns: int) -> np.ndarray:
 
 
 @instruction
-def add_block(_: Any, sums: Any, left: Any, left_index: Any, right: Any, right_index: Any) -> Any:
+def add_block(_: Any, sums: Any, left: Any, left_index: Any, right: Any, right_index: Any, form: Any) -> Any:
     """`sums`, a vector for each row, plus the product of one block of each factor."""
 
     def write(context: Any, code: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
@@ -66,28 +63,30 @@ def add_block(_: Any, sums: Any, left: Any, left_index: Any, right: Any, right_i
         inputs = address(context, code, signature.args[1:], values[1:], number)
         weights = address(context, code, signature.args[3:], values[3:], ir.VectorType(number, lanes))
         rows = [_registers(code, row) for row in cgutils.unpack_tuple(code, values[0])]
-        for step in range(STEPS):
+        for step in range(BLOCK):
             factors = [code.load(cgutils.gep(code, weights, 2 * step + side), align=1) for side in (0, 1)]
             for at, row in enumerate(rows):
-                repeated = repeat(code, code.load(cgutils.gep(code, inputs, at * STEPS + step)), lanes)
-                row[:] = [_add_product(code, so_far, repeated, by) for so_far, by in zip(row, factors, strict=True)]
+                repeated = repeat(code, code.load(cgutils.gep(code, inputs, at * BLOCK + step)), lanes)
+                row[:] = [
+                    _add_product(code, form, so_far, repeated, by) for so_far, by in zip(row, factors, strict=True)
+                ]
         return context.make_tuple(
             code, sums, [pick(code, first, second, range(sums.dtype.lanes)) for first, second in rows]
         )
 
-    return sums(sums, left, left_index, right, right_index), write
+    return sums(sums, left, left_index, right, right_index, form), write
 
 
 @instruction
-def add_pairs(_: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+def add_pairs(_: Any, sums: Any, inputs: Any, weights: Any, form: Any) -> Any:
     """One step of one row, in int16."""
 
     def write(context: Any, code: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
-        halves = zip(*(_registers(code, vector) for vector in values), strict=True)
-        first, second = (_add_product(code, *half) for half in halves)
+        halves = zip(*(_registers(code, vector) for vector in values[:3]), strict=True)
+        first, second = (_add_product(code, form, *half) for half in halves)
         return pick(code, first, second, range(COLUMNS))
 
-    return sums(sums, inputs, weights), write
+    return sums(sums, inputs, weights, form), write
 
 
 def _registers(code: ir.IRBuilder, vector: ir.Value) -> list[ir.Value]:
@@ -95,7 +94,7 @@ def _registers(code: ir.IRBuilder, vector: ir.Value) -> list[ir.Value]:
     return [pick(code, vector, vector, range(first, first + half)) for first in (0, half)]
 
 
-def _add_product(code: ir.IRBuilder, sums: ir.Value, inputs: ir.Value, weights: ir.Value) -> ir.Value:
+def _add_product(code: ir.IRBuilder, form: types.Type, sums: ir.Value, inputs: ir.Value, weights: ir.Value) -> ir.Value:
     """Of bytes, the inputs are unsigned, and a pair's products must fit in 16 bits. Sums wrap around."""
     lanes = sums.type.count
     if isinstance(sums.type.element, ir.FloatType):
@@ -104,7 +103,7 @@ def _add_product(code: ir.IRBuilder, sums: ir.Value, inputs: ir.Value, weights: 
     inputs, weights = (
         code.bitcast(side, ir.VectorType(ir.IntType(bits // 2), 2 * lanes)) for side in (inputs, weights)
     )
-    if name := _PAIRWISE.get((REGISTER_BYTES, bits)):
+    if form != types.none and (name := _PAIRWISE.get((REGISTER_BYTES, bits))):
         sums = code.add(sums, call(code, name, sums.type, inputs, weights))
         # An empty instruction that pins the sums in a register. LLVM would reorder the additions, and spill.
         return code.asm(ir.FunctionType(sums.type, [sums.type]), "", "=v,0", [sums], side_effect=True)

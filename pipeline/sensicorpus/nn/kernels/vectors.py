@@ -4,35 +4,20 @@ Arithmetic works lane by lane, and repeats a plain number in every lane. Nothing
 """
 
 import operator
-import zlib
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
-from numba import config, njit, types
+from llvmlite import ir
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-_NAMED_FEATURES = config.CPU_FEATURES  # type: ignore[attr-defined]
-_FEATURES = binding.get_host_cpu_features().flatten() if _NAMED_FEATURES is None else _NAMED_FEATURES
-REGISTER_BYTES = 64 if "+avx512bw" in _FEATURES else 32 if "+avx2" in _FEATURES else 16
+from sensicorpus.nn.kernels.compiling import inlined
+
 FLOATS_IN_LINE = 16  # of the cache
 _INDEX = ir.IntType(32)
 Combine = Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]
-
-_compiled: Any = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
-# For helpers in inner loops, which allocate nothing: counting their arrays' references would cost a third of the time.
-inlined = _compiled(forceinline=True, fastmath=False, no_cpython_wrapper=True, _nrt=False)
-_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
-
-
-def kernel(function: Callable[..., Any], **options: Any) -> Any:
-    # Numba caches by name, and would not notice a change in a file that the function calls into.
-    function.__qualname__ += f"_{_SOURCES:x}"
-    return _compiled(function, cache=True, nogil=True, **options)
 
 
 class Vector(types.Type):

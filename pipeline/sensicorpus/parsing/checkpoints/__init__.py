@@ -1,1 +1,1 @@
-"""Convert benepar's checkpoints for the engine. Needs torch, benepar and onnx."""
+"""Convert benepar's checkpoints for the engine. Needs torch and benepar."""

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from safetensors.numpy import save_file
 
+from sensicorpus.nn.subwords import MAX_SUBWORDS
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.checkpoints.reference import Reference
 from sensicorpus.parsing.checkpoints.weights import read_network, typical_inputs
-from sensicorpus.parsing.engine import Parser
+from sensicorpus.parsing.engine import Engine
 from sensicorpus.parsing.models import DESCRIPTION, TOKENIZER, WEIGHTS
 from sensicorpus.parsing.networks.loading import benepar_subwords
-from sensicorpus.parsing.subwords import MAX_SUBWORDS
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import write_json
 from sensicorpus.support.progress import bar
@@ -52,7 +52,7 @@ def convert(checkpoint: Path, folder: Path) -> None:
     for precision in bar(PRECISIONS, label="check precisions", unit="precisions"):
         choice = {"precision": precision, "int8_up_to": int8_up_to}
         write_json(folder / DESCRIPTION, choice | description)
-        agreement[precision] = by_length = _agreement(sentences, wanted, Parser(folder).parse(sentences), int8_up_to)
+        agreement[precision] = by_length = _agreement(sentences, wanted, Engine(folder).parse(sentences), int8_up_to)
         needed = INT8_AGREEMENT if precision == "int8" else {}
         missed = [length for length, f1 in by_length.items() if f1 < needed.get(length, MIN_AGREEMENT)]
         if not missed:

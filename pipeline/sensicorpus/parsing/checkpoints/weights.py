@@ -4,14 +4,15 @@ import numpy as np
 import torch
 from transformers.models.t5.modeling_t5 import T5Attention
 
-from sensicorpus.nn.bert import Weights
+from sensicorpus.nn.batch import Inputs
 from sensicorpus.nn.kernels.linear import RmsNorm
 from sensicorpus.nn.kernels.rows import GELUS, Norm
+from sensicorpus.nn.layers import Layer, Layers
+from sensicorpus.nn.subwords import MAX_SUBWORDS
+from sensicorpus.nn.weights import Weights
 from sensicorpus.parsing.checkpoints.reference import Reference
 from sensicorpus.parsing.networks.benepar import Benepar
 from sensicorpus.parsing.networks.encoders import BERTS, PREFIX
-from sensicorpus.parsing.networks.layers import Layer, Layers
-from sensicorpus.parsing.subwords import MAX_SUBWORDS, Inputs
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.workers import batched
 

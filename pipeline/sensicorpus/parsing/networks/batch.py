@@ -1,4 +1,4 @@
-"""Sentences that lie end to end, and the scores that a network gives each."""
+"""The scores that a network gives each sentence of a batch."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sensicorpus.nn.batch import Inputs
 from sensicorpus.nn.kernels.rows import LANES, best_of_rows
 from sensicorpus.parsing.chart import span_bounds
-from sensicorpus.parsing.subwords import Inputs
 
 _SPANS_AT_ONCE = 768  # their vectors stay in the cache, however long a sentence is
 
@@ -31,23 +31,6 @@ class Scores(NamedTuple):
 
 
 Network = Callable[[Sequence[Inputs]], list[Scores]]
-
-
-def end_to_end(sentences: Sequence[Inputs], name: str) -> tuple[np.ndarray, np.ndarray]:
-    """One array of all the sentences' `name`, and the bounds between them."""
-    arrays = [sentence[name] for sentence in sentences]
-    return np.concatenate(arrays), np.array([0, *accumulate(map(len, arrays))])
-
-
-def rows_at(sentences: Sequence[Inputs], name: str, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As `end_to_end`, for places within sentences whose first rows are `rows`."""
-    places, bounds = end_to_end(sentences, name)
-    return places + rows[:-1].repeat(np.diff(bounds)), bounds
-
-
-def places_within(bounds: np.ndarray) -> np.ndarray:
-    """0, 1, … for each sentence."""
-    return np.arange(bounds[-1]) - bounds[:-1].repeat(np.diff(bounds))
 
 
 def whole_vectors(weight: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

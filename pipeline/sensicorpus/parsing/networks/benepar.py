@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from sensicorpus.nn.batch import Inputs, places_within
 from sensicorpus.nn.kernels.attention import Attention
-from sensicorpus.parsing.networks.batch import Reading, Scores, places_within, score_sentences, whole_vectors
-from sensicorpus.parsing.networks.encoders import T5, Bert
-from sensicorpus.parsing.networks.layers import Layers
-from sensicorpus.parsing.subwords import Inputs
+from sensicorpus.nn.layers import Layers
+from sensicorpus.parsing.networks.batch import Reading, Scores, score_sentences, whole_vectors
+from sensicorpus.parsing.networks.encoders import BertWords, T5Words
 
 _EPSILON = 1e-5  # torch's default, which benepar keeps
 
@@ -17,7 +17,7 @@ _EPSILON = 1e-5  # torch's default, which benepar keeps
 class Benepar:
     def __init__(self, layers: Layers, config: dict) -> None:
         weights = layers.weights
-        self._encoder = (T5 if config["model_type"] == "t5" else Bert)(layers, config)
+        self._encoder = (T5Words if config["model_type"] == "t5" else BertWords)(layers, config)
         self._project = layers.precise_linear(*layers.parameters("project_pretrained"))
         self._timing = weights.get("add_timing.timing_table")
         span_weight, self._span_bias = layers.parameters("f_label.0")
@@ -73,27 +73,33 @@ class _Partitioned:
 
     def __init__(self, layers: Layers, name: str) -> None:
         heads, half, _, self._depth = layers.weights[f"{name}.self_attn.w_qkv_c"].shape
-        self._qkv, self._mix = [], []
+        self._qkv, self._output_projection = [], []
         for side in "cp":
-            qkv, mix = (f"{name}.self_attn.w_{part}_{side}" for part in ("qkv", "o"))
+            qkv, output = (f"{name}.self_attn.w_{part}_{side}" for part in ("qkv", "o"))
             weight = layers.weights[qkv].transpose(2, 0, 3, 1).reshape(-1, half)
             self._qkv.append(layers.linear_from(qkv, weight, np.zeros(len(weight), np.float32)))
-            self._mix.append(
-                layers.linear_from(mix, layers.weights[mix].reshape(-1, half).T, np.zeros(half, np.float32))
+            self._output_projection.append(
+                layers.linear_from(output, layers.weights[output].reshape(-1, half).T, np.zeros(half, np.float32))
             )
         self._up = [layers.linear(f"{name}.linear1.linear_{side}") for side in "cp"]
         self._down = [layers.relu_linear(f"{name}.linear2.linear_{side}") for side in "cp"]
         self._attention = Attention(heads, 2 * self._depth)
-        self._mix_norm, self._down_norm = (layers.norm(f"{name}.norm_{part}", _EPSILON) for part in ("attn", "ff"))
+        self._attention_norm, self._feed_forward_norm = (
+            layers.norm(f"{name}.norm_{part}", _EPSILON) for part in ("attn", "ff")
+        )
 
     def __call__(self, states: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         rows, sides = len(states), _halves(states)
         projected = [qkv(side).reshape(rows, -1, self._depth) for qkv, side in zip(self._qkv, sides, strict=True)]
         attended = self._attention(np.concatenate(projected, 2).reshape(rows, -1), bounds)
         attended = attended.reshape(rows, -1, 2, self._depth)
-        sides = [self._mix[at](attended[:, :, at].reshape(rows, -1), side) for at, side in enumerate(sides)]
-        sides = _halves(self._mix_norm(np.hstack(sides)))
-        return self._down_norm(np.hstack([self._down[at](self._up[at](side), side) for at, side in enumerate(sides)]))
+        sides = [
+            self._output_projection[at](attended[:, :, at].reshape(rows, -1), side) for at, side in enumerate(sides)
+        ]
+        sides = _halves(self._attention_norm(np.hstack(sides)))
+        return self._feed_forward_norm(
+            np.hstack([self._down[at](self._up[at](side), side) for at, side in enumerate(sides)])
+        )
 
 
 def _halves(states: np.ndarray) -> list[np.ndarray]:

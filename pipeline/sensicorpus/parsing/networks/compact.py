@@ -5,52 +5,31 @@ from functools import partial
 
 import numpy as np
 
-from sensicorpus.nn.bert import BERT_PARTS
-from sensicorpus.nn.kernels.attention import Attention
+from sensicorpus.nn.batch import Inputs, end_to_end, rows_at
+from sensicorpus.nn.bert import Bert, Embeddings
+from sensicorpus.nn.kernels.checking import checked
+from sensicorpus.nn.kernels.compiling import kernel
 from sensicorpus.nn.kernels.linear import Linear
-from sensicorpus.nn.kernels.vectors import kernel
-from sensicorpus.parsing.networks.batch import (
-    Reading,
-    Scores,
-    end_to_end,
-    places_within,
-    rows_at,
-    score_sentences,
-    whole_vectors,
-)
-from sensicorpus.parsing.networks.layers import BertLayer, Layers
-from sensicorpus.parsing.subwords import Inputs
+from sensicorpus.nn.layers import Layers
+from sensicorpus.parsing.networks.batch import Reading, Scores, score_sentences, whole_vectors
 
 
 class Compact:
-    def __init__(self, layers: Layers, words: np.ndarray, positions: np.ndarray, epsilon: float = 1e-12) -> None:
-        weights = layers.weights
-        self._words, self._positions = words, positions
-        self._shapes, self._widths = weights["shapes"], weights["widths"]
-        self._norm = layers.norm("norm", epsilon)
-        self._layers: list[BertLayer] = []
-        while (name := f"layers.{len(self._layers)}") + ".distance" in weights:
-            bias = weights[f"{name}.distance"]
-            attention = Attention(len(bias), weights[f"{name}.mix.weight"].shape[1] // len(bias), bias)
-            names = {part: [f"{name}.{part}"] for part in BERT_PARTS}
-            self._layers.append(BertLayer(layers, names, attention, epsilon))
+    def __init__(self, layers: Layers, embeddings: Embeddings, epsilon: float = 1e-12) -> None:
+        self._encoder, self._widths = Bert(layers, embeddings, epsilon=epsilon), layers.weights["widths"]
         self._fenceposts, self._tags = layers.linear("fenceposts"), layers.precise_linear(*layers.parameters("tags"))
-        self._labels = Linear(*whole_vectors(*layers.parameters("labels")))
+        self._labels = checked(Linear)(*whole_vectors(*layers.parameters("labels")))
 
     def __call__(self, sentences: Sequence[Inputs]) -> list[Scores]:
         return score_sentences(self.read(sentences), are_log_odds=True)
 
     def read(self, sentences: Sequence[Inputs]) -> Reading:
         (ids, bounds), (shapes, _) = end_to_end(sentences, "ids"), end_to_end(sentences, "shapes")
-        states = self._norm(_summed(self._words, ids, self._positions, places_within(bounds), self._shapes, shapes))
-        for layer in self._layers:
-            states = layer(states, bounds)
+        states = self._encoder(ids, bounds, shapes)
 
         after, posts = rows_at(sentences, "after", bounds)
         fenceposts = self._fenceposts(_side_by_side(states, after - 1, after))
-        tags = self._tags(_side_by_side(states, after[:-1], after[1:] - 1)).argmax(
-            1
-        )  # a word's first and last subwords
+        tags = self._tags(_side_by_side(states, after[:-1], after[1:] - 1)).argmax(1)  # a word's first and last pieces
         return Reading(tags, posts, partial(self._label_scores, fenceposts))
 
     def _label_scores(self, fenceposts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -62,18 +41,6 @@ class Compact:
 
 def _side_by_side(states: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return states.take(np.stack([left, right], 1), 0).reshape(len(left), -1)
-
-
-@kernel
-def _summed(
-    words: np.ndarray, ids: np.ndarray, positions: np.ndarray, places: np.ndarray, shapes: np.ndarray, kinds: np.ndarray
-) -> np.ndarray:
-    rows = np.empty((len(ids), words.shape[1]), np.float32)
-    for row in range(len(ids)):
-        word, position, shape = words[ids[row]], positions[places[row]], shapes[kinds[row]]
-        for at in range(len(word)):
-            rows[row, at] = word[at] + position[at] + shape[at]
-    return rows
 
 
 @partial(kernel, fastmath={"reassoc"})

@@ -5,57 +5,34 @@ from functools import partial
 
 import numpy as np
 
-from sensicorpus.nn.bert import BERT_PARTS
+from sensicorpus.nn.batch import Inputs, end_to_end, rows_at
+from sensicorpus.nn.bert import HUGGING_FACE, Bert, Embeddings
 from sensicorpus.nn.kernels.attention import Attention
 from sensicorpus.nn.kernels.linear import RmsNorm
 from sensicorpus.nn.kernels.rows import gelu
 from sensicorpus.nn.kernels.tiles import fresh
-from sensicorpus.parsing.networks.batch import end_to_end, places_within, rows_at
-from sensicorpus.parsing.networks.layers import BertLayer, Layer, Layers
-from sensicorpus.parsing.subwords import Inputs
+from sensicorpus.nn.layers import Layer, Layers
 
 ROBERTAS = ("roberta", "xlm-roberta", "camembert")
 BERTS = ("bert", "electra", *ROBERTAS)
 PREFIX = "pretrained_model"
 
 
-class Bert:
+class BertWords:
     def __init__(self, layers: Layers, config: dict) -> None:
-        self._words, positions, segments = (
-            layers.weights[f"{PREFIX}.embeddings.{kind}_embeddings.weight"]
-            for kind in ("word", "position", "token_type")
-        )
-        self._positions = (
-            positions[config["pad_token_id"] + 1 if config["model_type"] in ROBERTAS else 0 :] + segments[0]
-        )
-        epsilon, heads = config["layer_norm_eps"], config["num_attention_heads"]
-        self._first = [layers.norm(f"{PREFIX}.embeddings.LayerNorm", epsilon)]
-        if f"{PREFIX}.embeddings_project.weight" in layers.weights:
-            self._first.append(layers.linear(f"{PREFIX}.embeddings_project"))
-        attention = Attention(heads, config["hidden_size"] // heads)
-        self._layers = [
-            BertLayer(
-                layers,
-                {part: [f"{layer}.{name}" for name in names] for part, names in BERT_PARTS.items()},
-                attention,
-                epsilon,
-            )
-            for layer in (f"{PREFIX}.encoder.layer.{number}" for number in range(config["num_hidden_layers"]))
-        ]
+        first_position = config["pad_token_id"] + 1 if config["model_type"] in ROBERTAS else 0
+        naming = HUGGING_FACE._replace(prefix=f"{PREFIX}.")
+        embeddings = Embeddings.of(layers.weights, naming.prefix, first_position)
+        self._encoder = Bert(layers, embeddings, naming, config["num_attention_heads"], config["layer_norm_eps"])
 
     def __call__(self, sentences: Sequence[Inputs]) -> tuple[np.ndarray, np.ndarray]:
         """A row for each word and marker, and the bounds between the sentences."""
         ids, bounds = end_to_end(sentences, "ids")
-        states = self._words[ids] + self._positions[places_within(bounds)]
-        for step in self._first:
-            states = step(states)
-        for layer in self._layers:
-            states = layer(states, bounds)
         words, word_bounds = rows_at(sentences, "words", bounds)
-        return states[words], word_bounds
+        return self._encoder(ids, bounds)[words], word_bounds
 
 
-class T5:
+class T5Words:
     """benepar reads T5's decoder, which is fed the same subwords after a start marker."""
 
     def __init__(self, layers: Layers, config: dict) -> None:
@@ -97,12 +74,12 @@ class _Block:
         self._qkv = layers.linear(
             *(f"{name}.0.SelfAttention.{part}" for part in "qkv"), norm=norm(f"{name}.0.layer_norm")
         )
-        self._mix = layers.linear(f"{name}.0.SelfAttention.o")
+        self._output_projection = layers.linear(f"{name}.0.SelfAttention.o")
         if is_decoder:
             self._cross_attention, cross = attention(), f"{name}.1.EncDecAttention"
             self._queries = layers.linear(f"{cross}.q", norm=norm(f"{name}.1.layer_norm"))
             self._pairs = layers.linear(f"{cross}.k", f"{cross}.v", norm=norm(f"{PREFIX}.encoder.final_layer_norm"))
-            self._cross_mix = layers.linear(f"{cross}.o")
+            self._cross_output_projection = layers.linear(f"{cross}.o")
         last = f"{name}.{1 + is_decoder}"
         self.feed_forward = _feed_forward(layers, config, f"{last}.DenseReluDense", norm(f"{last}.layer_norm"))
 
@@ -112,13 +89,13 @@ class _Block:
             projected = self._qkv(states[firsts])[kinds]
         else:
             projected = self._qkv(states)
-        return self._mix(self._attention(projected, bounds), states)
+        return self._output_projection(self._attention(projected, bounds), states)
 
     def attend_to_memory(
         self, states: np.ndarray, bounds: np.ndarray, memory: np.ndarray, memory_bounds: np.ndarray
     ) -> np.ndarray:
         attended = self._cross_attention(self._queries(states), bounds, self._pairs(memory), memory_bounds)
-        return self._cross_mix(attended, states)
+        return self._cross_output_projection(attended, states)
 
 
 def _feed_forward(layers: Layers, config: dict, name: str, norm: RmsNorm) -> Layer:

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from sensicorpus.nn.batch import Inputs
 from sensicorpus.nn.hub import minilm_embeddings, minilm_tokenizer
-from sensicorpus.parsing.models import GRAPH, TOKENIZER, WEIGHTS
+from sensicorpus.nn.layers import Layers
+from sensicorpus.nn.subwords import ShapedSubwords
+from sensicorpus.nn.weights import load_weights
+from sensicorpus.parsing.models import TOKENIZER, WEIGHTS
 from sensicorpus.parsing.networks.batch import Network
 from sensicorpus.parsing.networks.benepar import Benepar
 from sensicorpus.parsing.networks.compact import Compact
-from sensicorpus.parsing.networks.layers import Layers
-from sensicorpus.parsing.subwords import BeneparSubwords, CompactSubwords, Inputs
+from sensicorpus.parsing.subwords import BeneparSubwords
 
 
 class Model(NamedTuple):
@@ -27,13 +30,9 @@ def open_model(folder: Path, description: dict, embeddings: Path | None) -> Mode
         weights = load_file(folder / WEIGHTS)
         networks = {precision: Benepar(Layers(weights, precision), description["config"]) for precision in precisions}
         return Model(benepar_subwords(folder, description), dict(networks))
-    subwords, vectors = CompactSubwords(minilm_tokenizer(embeddings)), minilm_embeddings(embeddings)
-    if (folder / GRAPH).exists():
-        from sensicorpus.parsing.networks.onnx_graph import OnnxGraph
-
-        return Model(subwords, {description["precision"]: OnnxGraph(folder, *vectors)})
-    weights = load_file(folder / WEIGHTS)
-    return Model(subwords, {precision: Compact(Layers(weights, precision), *vectors) for precision in precisions})
+    subwords, vectors = ShapedSubwords(minilm_tokenizer(embeddings)), minilm_embeddings(embeddings)
+    weights = load_weights(folder / WEIGHTS)
+    return Model(subwords, {precision: Compact(Layers(weights, precision), vectors) for precision in precisions})
 
 
 def benepar_subwords(folder: Path, description: dict) -> BeneparSubwords:

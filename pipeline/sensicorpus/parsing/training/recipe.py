@@ -5,18 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, cycle, islice
 from pathlib import Path
 
-from safetensors.numpy import save
-
-from sensicorpus.nn.bert import Weights
-from sensicorpus.nn.kernels.linear import round_to_int8
+from sensicorpus.nn.chunks import CHUNK_TOKENS
+from sensicorpus.nn.subwords import ShapedSubwords
+from sensicorpus.nn.training.pretrained import minilm, roberta
+from sensicorpus.nn.weights import Weights, save_weights
 from sensicorpus.parsing.brackets import Bracketing, bracket_f1
-from sensicorpus.parsing.chunks import CHUNK_TOKENS
-from sensicorpus.parsing.engine import Parser
-from sensicorpus.parsing.models import DESCRIPTION, GRAPH, WEIGHTS
-from sensicorpus.parsing.subwords import CompactSubwords
+from sensicorpus.parsing.engine import Engine
+from sensicorpus.parsing.models import DESCRIPTION, WEIGHTS
 from sensicorpus.parsing.training.fit import MAX_WORDS, Lesson, Trainer
 from sensicorpus.parsing.training.loss import Target, TreeLoss
-from sensicorpus.parsing.training.pretrained import minilm, roberta
 from sensicorpus.parsing.training.teacher import Teacher
 from sensicorpus.parsing.training.treebank import read_treebank
 from sensicorpus.support.errors import SensicorpusError
@@ -27,8 +24,7 @@ from sensicorpus.support.workers import Item, batched, map_batches
 HELD_OUT_ONE_IN = 40
 TEACHER_PASSES, TEXT_PASSES = 3, 3
 TAUGHT_DROPOUT = 0.03  # with plenty of text, there is little to overfit
-_MODEL_FILES = {WEIGHTS, GRAPH, DESCRIPTION}
-_IN_INT8 = ("qkv.weight", "mix.weight", "up.weight", "down.weight", "fenceposts.weight")
+_MODEL_FILES = {WEIGHTS, DESCRIPTION}
 
 
 def train(
@@ -53,13 +49,13 @@ def train(
     plan = plan_passes(trees, extra_trees, max(passes, TEACHER_PASSES), start.subwords, seed)
     taught = _taught(sentences, loss, plan[:TEACHER_PASSES], seed) if sentences else []
     trainer = Trainer(loss, start._replace(dropout=TAUGHT_DROPOUT) if taught else start, seed)
-    for _ in trainer.fit(with_text(plan[:passes], taught, seed)):
-        write_model(output, trainer.weights(), loss.labels, loss.tags)  # a run that is cut short leaves a model
-    return bracket_f1(held_out, Parser(output, embeddings).parse(tree.words for tree in held_out)) if held_out else None
+    for weights in trainer.fit(with_text(plan[:passes], taught, seed)):
+        write_model(output, weights, loss.labels, loss.tags)  # a run that is cut short leaves a model
+    return bracket_f1(held_out, Engine(output, embeddings).parse(tree.words for tree in held_out)) if held_out else None
 
 
 def plan_passes(
-    trees: list[Bracketing], extra: list[Bracketing], passes: int, subwords: CompactSubwords, seed: int
+    trees: list[Bracketing], extra: list[Bracketing], passes: int, subwords: ShapedSubwords, seed: int
 ) -> list[list[Bracketing]]:
     """Each pass has all of `trees` and a fresh share of `extra`, less the half that is fullest of jargon."""
     plainest = sorted(extra, key=lambda tree: len(subwords(tree.words)["ids"]) / len(tree.words))
@@ -80,21 +76,17 @@ def read_text(path: Path) -> list[list[str]]:
 
 
 def write_model(folder: Path, weights: Weights, labels: list[str], tags: list[str]) -> None:
-    stored = dict(weights)
-    for name in (name.removesuffix(".weight") for name in weights if name.endswith(_IN_INT8)):
-        stored[f"{name}.weight"], stored[f"{name}.steps"] = round_to_int8(weights[f"{name}.weight"])
     with atomic(folder) as draft:
         draft.mkdir()
-        (draft / WEIGHTS).write_bytes(save({name: array.copy() for name, array in stored.items()}))
+        save_weights(draft / WEIGHTS, weights)
         description = {"family": "compact", "precision": "int8", "force_root": True}
         write_json(draft / DESCRIPTION, description | {"labels": labels, "tags": tags})
 
 
 def _taught(sentences: list[list[str]], loss: TreeLoss, plan: list[list[Bracketing]], seed: int) -> list[Target]:
     start = roberta()
-    trainer = Trainer(loss, start, seed)
-    list(trainer.fit(plan, prune_at=()))
-    chunks = map_batches(Teacher(start, trainer.weights()).targets, batched(sentences, CHUNK_TOKENS, len), threads=True)
+    *_, weights = Trainer(loss, start, seed).fit(plan, pruned=())
+    chunks = map_batches(Teacher(start, weights).targets, batched(sentences, CHUNK_TOKENS, len), threads=True)
     return list(bar(chain.from_iterable(chunks), label="teach", unit="sentences", total=len(sentences)))
 
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from sensicorpus.nn.bert import Weights
+from sensicorpus.nn.layers import Layers
+from sensicorpus.nn.training.pretrained import Pretrained
+from sensicorpus.nn.weights import Weights
 from sensicorpus.parsing.chart import span_bounds, span_probabilities
 from sensicorpus.parsing.networks.compact import Compact
-from sensicorpus.parsing.networks.layers import Layers
 from sensicorpus.parsing.training.loss import Target
-from sensicorpus.parsing.training.pretrained import Pretrained
 
 LEAST_PROBABILITY = 0.003
 
@@ -19,7 +19,7 @@ class Teacher:
     def __init__(self, start: Pretrained, weights: Weights) -> None:
         self._subwords = start.subwords
         # RoBERTa has outliers, and loses half a point of F1 in int8.
-        self._network = Compact(Layers(weights, "int16"), start.words, start.positions, start.epsilon)
+        self._network = Compact(Layers(weights, "int16"), start.embeddings, start.epsilon)
 
     def targets(self, sentences: Sequence[Sequence[str]]) -> list[Target]:
         """Every likely bracket with its probability, which says more than the best tree alone."""

@@ -8,16 +8,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import simplemma
 from scipy.special import xlogy
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
-from sklearn.naive_bayes import MultinomialNB
-from sklearn.preprocessing import normalize
-from sklearn.svm import LinearSVC
 
-from sensicorpus.detectors.base import Detector, sigmoid
-from sensicorpus.detectors.keywords import ngrams
+from sensicorpus.detectors.base import Detector, Model, sigmoid
+from sensicorpus.detectors.models.keywords import ngrams
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -37,11 +31,15 @@ _SOLOVE = (
 
 @cache
 def _lemma(word: str) -> str:
+    import simplemma
+
     return simplemma.lemmatize(word.lower(), "en").lower()
 
 
 def content_lemmas(tree: str) -> list[tuple[str, str]]:
     """The nouns, verbs, adjectives and adverbs that are not stop words, as pairs of tag and lemma."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
     return [(tag, _lemma(word)) for tag, word in _CONTENT_WORD.findall(tree) if word.lower() not in ENGLISH_STOP_WORDS]
 
 
@@ -62,6 +60,8 @@ class Classifier(Detector):
     """Lemmas and pairs of lemmas, selected by mutual information on the training rows alone."""
 
     def _fit(self, train: DataFrame, dev: DataFrame) -> float:
+        from sklearn.feature_extraction.text import CountVectorizer
+
         counter, labels = CountVectorizer(analyzer=_lemma_ngrams, binary=True), train["label"].to_numpy()
         present = counter.fit_transform(train["lemmas"])
         chosen = np.argsort(-mutual_information(present, labels).round(12), kind="stable")[:FEATURES]
@@ -72,6 +72,9 @@ class Classifier(Detector):
         return 0.5
 
     def _features(self, rows: DataFrame) -> Any:
+        from sklearn.feature_extraction.text import CountVectorizer
+        from sklearn.preprocessing import normalize
+
         counts = CountVectorizer(analyzer=_lemma_ngrams, vocabulary=self.state["features"], dtype=float).transform(
             rows["lemmas"]
         )
@@ -79,6 +82,9 @@ class Classifier(Detector):
         return normalize(counts) if self.name.startswith("SVM") else counts
 
     def _learn(self, features: Any, labels: np.ndarray) -> None:
+        from sklearn.naive_bayes import MultinomialNB
+        from sklearn.svm import LinearSVC
+
         if self.name.startswith("SVM"):
             svm = LinearSVC(random_state=self.options.seed).fit(features, labels)
             self.state |= {"weights": svm.coef_[0], "bias": svm.intercept_}
@@ -97,6 +103,8 @@ class RandomForests(Classifier):
     """The trees are kept as plain arrays, since scikit-learn can store its own only by pickling."""
 
     def _learn(self, features: Any, labels: np.ndarray) -> None:
+        from sklearn.ensemble import RandomForestClassifier
+
         forest = RandomForestClassifier(TREES, max_depth=DEPTH, random_state=self.options.seed).fit(features, labels)
         trees = [estimator.tree_ for estimator in forest.estimators_]
         roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
@@ -147,12 +155,10 @@ class TopKeywords(Detector):
         )
 
 
-MODELS: dict[str, type[Detector]] = {
-    "Naive-Bayes": Classifier,
-    "SVM": Classifier,
-    "SVM-TF-IDF": Classifier,
-    "Random-Forests": RandomForests,
-    "Privacy-keyword": FixedKeywords,
-    "Privacy-and-Solove-keywords": FixedKeywords,
-    "Top-3-keywords": TopKeywords,
-}
+MODELS = [
+    *(Model(name, Classifier, "documents", place=10) for name in ("Naive-Bayes", "SVM", "SVM-TF-IDF")),
+    Model("Random-Forests", RandomForests, "documents", place=10),
+    Model("Privacy-keyword", FixedKeywords, "documents", place=10),
+    Model("Privacy-and-Solove-keywords", FixedKeywords, "documents", place=10),
+    Model("Top-3-keywords", TopKeywords, "documents", place=10),
+]

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from sensicorpus.detectors.encoder import WIDTH, Encoder
-from sensicorpus.detectors.landmarks import likeness
+from sensicorpus.detectors.embedding.encoder import WIDTH, Encoder
+from sensicorpus.detectors.embedding.landmarks import likeness
 from sensicorpus.support.workers import batched
 
 MOST_SENTENCES, OPENING_SENTENCES = 100, 6

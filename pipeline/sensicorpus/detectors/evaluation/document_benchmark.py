@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sensicorpus import detectors
-from sensicorpus.detectors import ranking
+from sensicorpus.detectors import ranking, registry
 from sensicorpus.detectors.base import Options, groups_of
+from sensicorpus.detectors.evaluation.published import REVIEWED_SHARES
 from sensicorpus.detectors.folds import held_out
 from sensicorpus.detectors.metrics import confusion, from_counts
-from sensicorpus.detectors.published import REVIEWED_SHARES
 from sensicorpus.detectors.triage import Triage, trainable
 from sensicorpus.support.progress import bar
 from sensicorpus.support.workers import map_batches
@@ -47,7 +46,7 @@ def _cross_validate(samples: list[pd.DataFrame], options: Options, model: str) -
     for rows in samples:
         flagged = np.zeros(len(rows), bool)
         for test in held_out(rows, FOLDS, options.seed):
-            detector = detectors.create(model, options).fit(rows[~test])
+            detector = registry.create(model, options).fit(rows[~test])
             flagged[test] = detector.probabilities(rows[test].drop(columns="label")) >= detector.threshold
         counts = confusion(flagged, rows["label"].to_numpy())
         sensitive, other = from_counts(*counts), from_counts(*counts[::-1])

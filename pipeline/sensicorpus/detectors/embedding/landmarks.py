@@ -5,7 +5,7 @@ A mean vector blurs a document's few telling sentences. Its likeness to each lan
 
 import numpy as np
 
-from sensicorpus.detectors.encoder import WIDTH
+from sensicorpus.detectors.embedding.encoder import WIDTH
 
 MOST_LANDMARKS = 4000
 UNRELATED = 0.25  # a cosine up to this counts as no likeness

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse.linalg import LinearOperator, cg
 
 from sensicorpus.detectors.base import sigmoid
-from sensicorpus.detectors.encoder import WIDTH
-from sensicorpus.detectors.features import Features
+from sensicorpus.detectors.embedding.encoder import WIDTH
+from sensicorpus.detectors.embedding.features import Features
 
 
 class View(NamedTuple):
@@ -34,8 +36,6 @@ class Linear(NamedTuple):
     @classmethod
     def fit(cls, features: Features, labels: np.ndarray, weights: np.ndarray, recipe: Recipe) -> "Linear":
         """The sparse and the dense part stay apart, since dense products are far quicker."""
-        from scipy.sparse.linalg import LinearOperator, cg
-
         scales, lengths = (
             _scales(features, labels, recipe.views),
             np.array([view.length for view in recipe.views], np.float32),
@@ -86,8 +86,6 @@ def _scales(features: Features, labels: np.ndarray, views: list[View]) -> np.nda
 
 def calibration(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Platt's slope and intercept. The slope stays positive, so a few unlucky folds cannot turn the ranking round."""
-    from scipy.optimize import minimize
-
     positives, centre, spread = labels.sum(), scores.mean(), scores.std() or 1.0
     targets = np.where(labels, (positives + 1) / (positives + 2), 1 / (len(labels) - positives + 2))
     inputs = np.stack([(scores - centre) / spread, np.ones(len(scores))])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sensicorpus.detectors.base import Detector, sigmoid
+from sensicorpus.detectors.base import Detector, Model, sigmoid
 from sensicorpus.detectors.metrics import average_precision, best_threshold, confusion, from_counts
 
 if TYPE_CHECKING:
@@ -103,9 +103,10 @@ def ngrams(words: list[str]) -> list[str]:
     return [*words, *map(" ".join, pairwise(words))]
 
 
-MODELS: dict[str, type[Detector]] = {
-    "Majority": Majority,
-    "InfRule": InfRule,
-    "Keyword-Max": InfRule,
-    "n-gram-SVM": NgramSvm,
-} | dict.fromkeys(("C-san-1", "C-san-1.5", "C-san-2"), CSanitized)
+MODELS = [
+    Model("Majority", Majority, place=0, is_usable=False),
+    Model("InfRule", InfRule, place=10),
+    *(Model(f"C-san-{alpha}", CSanitized, place=10) for alpha in (1, 1.5, 2)),
+    Model("Keyword-Max", InfRule, place=10, is_usable=False),
+    Model("n-gram-SVM", NgramSvm, place=10),
+]

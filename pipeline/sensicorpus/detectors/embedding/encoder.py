@@ -1,43 +1,40 @@
-"""all-MiniLM-L6-v2 as a sentence encoder, in int8 on ONNX Runtime."""
+"""all-MiniLM-L6-v2 as a sentence encoder."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
-from sensicorpus.nn.hub import minilm_embeddings, minilm_file, minilm_tokenizer
-from sensicorpus.parsing.runtime import open_session
+from sensicorpus.nn.bert import HUGGING_FACE, Bert, Embeddings
+from sensicorpus.nn.chunks import CHUNK_TOKENS
+from sensicorpus.nn.hub import minilm_tokenizer, minilm_weights
+from sensicorpus.nn.identity import code_digest
+from sensicorpus.nn.layers import Layers
 from sensicorpus.support.cache import open_cache
-from sensicorpus.support.files import atomic, cache_folder
 from sensicorpus.support.progress import counted
 from sensicorpus.support.workers import batched, map_batches
 
-NAME = "minilm-int8-v1"  # change it with anything that changes a vector
 WIDTH = 384
 MOST_PIECES = 128  # the length that the model was trained on
+PRECISION = "int8"
 
 
 class Encoder:
     def __init__(self, folder: Path | None) -> None:
-        self._tokenizer = minilm_tokenizer(folder)
-        self._words, self._positions = minilm_embeddings(folder)
-        self._frame = [self._tokenizer.token_to_id(marker) for marker in ("[CLS]", "[SEP]")]
+        self._tokenizer, weights = minilm_tokenizer(folder), minilm_weights(folder)
+        self._bert = Bert(Layers(weights, PRECISION), Embeddings.of(weights), HUGGING_FACE)
+        self._start, self._end = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self._cache = f"minilm-{code_digest(Path(__file__))}"
         self._recent: dict[str, bytes] = {}
-        graph = cache_folder("encoders") / f"{NAME}.onnx"
-        with FileLock(f"{graph}.lock"):
-            if not graph.exists():
-                _write_graph(graph, folder)
-        self._session = open_session(graph)
 
     def pieces(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def vectors(self, sentences: Sequence[str], remember: bool = False) -> np.ndarray:
         """A unit vector for each sentence. Only with `remember` is anything about them written to disk."""
-        with open_cache("vectors", NAME) as stored:
+        with open_cache("vectors", self._cache) as stored:
             known = {sentence: self._recent.get(sentence) or stored.get(sentence) for sentence in sentences}
             chunks = list(batched((sentence for sentence, vector in known.items() if vector is None), 16))
             results: Iterable[list[bytes]] = map_batches(self._encode, chunks, threads=True)
@@ -51,27 +48,17 @@ class Encoder:
         return np.frombuffer(packed, np.float16).reshape(-1, WIDTH).astype(np.float32)
 
     def _encode(self, sentences: list[str]) -> list[bytes]:
-        """One sentence a call, so that its int8 scales are its own. A long one is read in windows."""
-        vectors = []
-        for sentence in sentences:
-            total = np.zeros(WIDTH, np.float32)
-            for window in list(batched(self.pieces(sentence), MOST_PIECES - 2)) or [[]]:
-                framed = list(chain(self._frame[:1], window, self._frame[1:]))
-                embedded = self._words[framed] + self._positions[: len(framed)]
-                total += self._session.run(None, {"embedded": embedded})[0][0].sum(axis=0)
-            vectors.append((total / np.linalg.norm(total)).astype(np.float16).tobytes())
-        return vectors
+        """A long sentence is read in windows."""
+        windows = [list(batched(self.pieces(sentence), MOST_PIECES - 2)) or [[]] for sentence in sentences]
+        sums = []
+        for some in batched(chain.from_iterable(windows), 2 * CHUNK_TOKENS, len):
+            ids = np.array([id for window in some for id in (self._start, *window, self._end)])
+            bounds = np.array([0, *accumulate(len(window) + 2 for window in some)])
+            sums.append(np.add.reduceat(self._bert(ids, bounds), bounds[:-1]))
+        totals = np.add.reduceat(np.concatenate(sums), [0, *accumulate(map(len, windows[:-1]))])
+        return [(total / np.linalg.norm(total)).astype(np.float16).tobytes() for total in totals]
 
 
 @cache
 def encoder(folder: Path | None = None) -> Encoder:
     return Encoder(folder)
-
-
-def _write_graph(path: Path, folder: Path | None) -> None:
-    from safetensors.numpy import load_file
-
-    from sensicorpus.detectors.encoder_graph import write_graph
-
-    with atomic(path) as draft:
-        write_graph(draft, load_file(minilm_file("model.safetensors", folder)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sensicorpus.detectors import published
+from sensicorpus.detectors.evaluation import published
 from sensicorpus.detectors.metrics import NAMES
 
 _SETTINGS = {

@@ -1,4 +1,4 @@
-"""The thesis's tables (sections 5.3 and 10.4) for any release, which is read only through the reader."""
+"""The thesis's tables (sections 5.3 and 10.4) for any release."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sensicorpus import detectors, reader
-from sensicorpus.core.splits import SPLITS
+from sensicorpus.detectors import registry
 from sensicorpus.detectors.base import Detector, Options, groups_of
-from sensicorpus.detectors.encoder import encoder
+from sensicorpus.detectors.embedding.encoder import encoder
 from sensicorpus.detectors.folds import fold_numbers
 from sensicorpus.detectors.metrics import only_right, score
-from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.detectors.training import Splits, load_splits
+from sensicorpus.release.manifest import Release
 from sensicorpus.support.progress import bar
 from sensicorpus.support.workers import map_batches
 
 FEWEST_POSITIVES, FEWEST_DOCUMENTS = 10, 5
 _RULES = ("InfRule", "C-san-1", "C-san-1.5", "C-san-2")
-Splits = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 
 
 @dataclass
@@ -31,24 +30,11 @@ class Answers:
 
 @dataclass(frozen=True)
 class Job:
-    corpus: str
+    release: Release
     type: str
     model: str
     options: Options
     folds: int | None
-
-
-def load_splits(corpus: str, type: str, labels: str, seed: int) -> tuple[Splits | None, list[str]]:
-    """Train, dev and test, and notes on how they came about. Without a train split, most of dev stands in."""
-    sets = reader.contents(corpus).query("type == @type and labels == @labels and rows > 0")
-    if sets.empty:
-        return None, []
-    found = {split: reader.load(corpus, type, labels, split) for split in sets["split"]}
-    train, dev, test = (found.get(split, next(iter(found.values())).iloc[:0]) for split in SPLITS)
-    if len(train) or not len(dev):
-        return (train, dev, test), []
-    kept = fold_numbers(dev.assign(group_id=dev["group_id"].fillna(dev["sentence_id"])), 5, seed) == 0
-    return (dev[~kept], dev[kept], test), [f"There is no {labels} train split, so four fifths of dev were trained on."]
 
 
 def _rounds(splits: Splits, job: Job) -> list[Splits]:
@@ -64,7 +50,7 @@ def _rounds(splits: Splits, job: Job) -> list[Splits]:
 def _plan(job: Job) -> tuple[dict[str, list[Splits]], list[str]]:
     """The rounds of each setting that can be run, and why the others cannot."""
     (silver, notes), (golden, more) = (
-        load_splits(job.corpus, job.type, kind, job.options.seed) for kind in ("silver", "golden")
+        load_splits(job.release, job.type, kind, job.options.seed) for kind in ("silver", "golden")
     )
     plan = {"silver": _rounds(silver, job)} if silver else {}
     if golden and job.folds:
@@ -98,7 +84,7 @@ def _run(job: Job) -> dict[tuple[str, str], Answers]:
             if setting == "silver_to_golden" and on_silver and job.model != "Keyword-Max":
                 detector = on_silver
             else:
-                detector = detectors.create(job.model, job.options).fit(
+                detector = registry.create(job.model, job.options).fit(
                     train, test if job.model == "Keyword-Max" else dev
                 )
             on_silver = detector if setting.startswith("silver") else on_silver
@@ -112,14 +98,14 @@ def _run(job: Job) -> dict[tuple[str, str], Answers]:
 
 
 def benchmark_type(
-    corpus: str,
+    release: Release,
     type: str,
     models: Sequence[str],
     options: Options,
     folds: int | None = None,
     workers: int | None = None,
 ) -> dict[str, Any]:
-    jobs = [Job(corpus, type, model, options, folds) for model in dict.fromkeys(["Majority", *models])]
+    jobs = [Job(release, type, model, options, folds) for model in dict.fromkeys(["Majority", *models])]
     plan, notes = _plan(jobs[0])
     if not plan:
         return {"notes": notes, "tables": {}}
@@ -151,7 +137,7 @@ def _table(test: pd.DataFrame, answers: dict[str, Answers], seed: int) -> dict[s
     right = {name: found.flagged == labels for name, found in answers.items()}
     if all(name in right for name in _RULES):
         right["Intersect"] = np.all([right[name] for name in _RULES], axis=0)
-    references = [name for name in ("RecNN", detectors.DEFAULT) if name in right]
+    references = [name for name in ("RecNN", registry.DEFAULT) if name in right]
     return {
         "rows": len(test),
         "sensitive": int(labels.sum()),
@@ -161,15 +147,3 @@ def _table(test: pd.DataFrame, answers: dict[str, Answers], seed: int) -> dict[s
             one: {other: only_right(right[one], right[other]) for other in right if other != one} for one in references
         },
     }
-
-
-def train_for_use(corpus: str, type: str, model: str, options: Options) -> Detector:
-    """A detector trained on a release's silver train split, with its threshold set on dev."""
-    if not (splits := load_splits(corpus, type, "silver", options.seed)[0]):
-        raise SensicorpusError(f"{type} has no silver sentences to train on.")
-    detector, share = detectors.create(model, options).fit(*splits[:2]), splits[0]["label"].mean()
-    if model.startswith("MiniLM"):
-        # A small dev set can ask for everything to be flagged. These probabilities are calibrated, so they can be
-        # held to at least twice the odds of an average sentence.
-        detector.threshold = max(detector.threshold, float(2 * share / (1 + share)))
-    return detector

@@ -37,7 +37,7 @@ def look_up(words: Sequence[str], state: dict[str, Any], folder: Path | None) ->
 
 @cache
 def _minilm(folder: Path | None) -> tuple[Any, np.ndarray]:
-    return minilm_tokenizer(folder), minilm_embeddings(folder)[0]
+    return minilm_tokenizer(folder), minilm_embeddings(folder).words
 
 
 def _read_glove(path: Path, wanted: set[str]) -> dict[str, np.ndarray]:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sensicorpus.detectors.base import Detector, groups_of, sigmoid
-from sensicorpus.detectors.encoder import encoder
-from sensicorpus.detectors.features import Features, document_features, sentence_features, sentence_vectors
+from sensicorpus.detectors.base import Detector, Model, groups_of, sigmoid
+from sensicorpus.detectors.embedding.encoder import encoder
+from sensicorpus.detectors.embedding.features import Features, document_features, sentence_features, sentence_vectors
+from sensicorpus.detectors.embedding.landmarks import choose_landmarks
+from sensicorpus.detectors.embedding.linear import Linear, Recipe, View, calibration
 from sensicorpus.detectors.folds import held_out
-from sensicorpus.detectors.landmarks import NO_LANDMARKS, choose_landmarks
-from sensicorpus.detectors.linear import Linear, Recipe, View, calibration
 from sensicorpus.detectors.metrics import average_precision, best_threshold, confusion
 
 if TYPE_CHECKING:
@@ -126,9 +126,7 @@ class WholeDocument(_Calibrated):
     def _features(self, rows: DataFrame, training: bool = False) -> Features:
         reader, sentences = encoder(self.options.embeddings), rows["sentences"].tolist()
         vectors = sentence_vectors(reader, sentences)
-        landmarks = (
-            choose_landmarks(vectors, self.options.seed) if training else self.state.get("landmarks", NO_LANDMARKS)
-        )
+        landmarks = choose_landmarks(vectors, self.options.seed) if training else self.state["landmarks"]
         features = self._narrow(
             document_features(reader, rows["text"].tolist(), sentences, vectors, landmarks), training
         )
@@ -148,8 +146,8 @@ class WholeDocument(_Calibrated):
         return sigmoid(self._logits("document", self._features(rows))) if len(rows) else np.zeros(0)
 
 
-MODELS: dict[str, type[Detector]] = {
-    "MiniLM": SentenceInContext,
-    "MiniLM-sentence": SentenceAlone,
-    "MiniLM-document": WholeDocument,
-}
+MODELS = [
+    Model("MiniLM-sentence", SentenceAlone, place=30),
+    Model("MiniLM", SentenceInContext, place=30),
+    Model("MiniLM-document", WholeDocument, "documents", place=30),
+]

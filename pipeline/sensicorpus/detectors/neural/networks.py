@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,19 +12,28 @@ import numpy as np
 import torch
 from torch import nn
 
-from sensicorpus.detectors import word_vectors
 from sensicorpus.detectors.base import Detector, sigmoid
 from sensicorpus.detectors.metrics import average_precision, best_threshold
-from sensicorpus.detectors.recursive import RecursiveNetwork, Shape, TreeBatch
+from sensicorpus.detectors.neural import word_vectors
+from sensicorpus.detectors.neural.recursive import RecursiveNetwork, Shape, TreeBatch
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-torch.set_num_threads(1)  # models train side by side, and results must not depend on the number of cores
-
 SIZE, BATCH_ROWS, LEARNING_RATE = 100, 128, 2e-3
 MOST_PASSES, MOST_CHECKS_SMALL, PATIENCE = 10, 60, 4  # dev is checked twice a pass
 CLUSTERS, PURE_ABOVE = 35, 1 - 10**-1.9  # the thesis's best cut lay near a delta-MFO of 1.9
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Models train side by side, and their results must not depend on the number of cores."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 class SequenceBatch:
@@ -60,6 +70,7 @@ class Network(Detector):
 
     architecture: Callable[[int, int], Any] = SequenceNetwork
 
+    @one_thread()
     def _fit(self, train: DataFrame, dev: DataFrame) -> None:
         torch.manual_seed(self.options.seed)
         words = {token.lower() for rows in (train, dev) for tokens in rows["tokens"] for token in tokens}
@@ -72,6 +83,7 @@ class Network(Detector):
     def _learn(self, network: Any, rows: DataFrame, train: Prepared, dev: Prepared) -> None:
         self._train(network, train, dev)
 
+    @one_thread()
     def transfer(self, train: DataFrame, dev: DataFrame) -> Self:
         """A copy whose last layer is trained on other rows, with all the others frozen (section 10.4)."""
         torch.manual_seed(self.options.seed)
@@ -84,6 +96,7 @@ class Network(Detector):
         tuned.threshold, _ = best_threshold(tuned.probabilities(dev), dev["label"].to_numpy(), self.options.tune_for)
         return tuned
 
+    @one_thread()
     def probabilities(self, rows: DataFrame) -> np.ndarray:
         return self._predict(self._network(), self.prepare(rows)) if len(rows) else np.zeros(0)
 
@@ -197,6 +210,3 @@ class SelectiveRecNN(RecNN):
         centres, found = self.state["centres"], self._represent(self._network("pretrained."), data)
         shares = self.state["shares"][((centres**2).sum(axis=1) - 2 * found @ centres.T).argmin(axis=1)]
         return np.where(np.isnan(shares), answers, shares)
-
-
-MODELS: dict[str, type[Detector]] = {"LSTM": Network, "RecNN": RecNN, "RecNN-selective": SelectiveRecNN}

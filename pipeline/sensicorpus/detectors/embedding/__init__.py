@@ -1,0 +1,1 @@
+"""What the MiniLM detectors are made of: sentence vectors, features and linear models."""

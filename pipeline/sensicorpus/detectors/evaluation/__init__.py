@@ -1,0 +1,1 @@
+"""Score detectors as the papers do, and print the tables."""

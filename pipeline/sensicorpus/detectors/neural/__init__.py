@@ -1,0 +1,1 @@
+"""The thesis's networks. Needs torch."""

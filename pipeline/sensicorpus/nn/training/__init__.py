@@ -1,0 +1,1 @@
+"""What the recipes of the parser and of the name tagger share. Needs torch."""

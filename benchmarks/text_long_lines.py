@@ -5,10 +5,10 @@ Usage: python benchmarks/text_long_lines.py
 
 import time
 
+from sensicorpus.formats.characters import tidy
 from sensicorpus.formats.mail_damage import repair
 from sensicorpus.formats.pdf.hyphens import mend_hyphens
 from sensicorpus.text import find_boilerplate
-from sensicorpus.formats.characters import tidy
 from sensicorpus.text.quality import junk_reason
 from sensicorpus.text.sentences import segment
 

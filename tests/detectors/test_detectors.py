@@ -1,5 +1,7 @@
 import json
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -16,7 +18,7 @@ import sensicorpus
 from helpers.node_by_node import plain_loss
 from helpers.projects import add_folder, build, prose, run, set_params
 from sensicorpus import SensicorpusError, detectors
-from sensicorpus.detectors import metrics, ranking
+from sensicorpus.detectors import metrics, models, ranking, registry
 from sensicorpus.detectors.base import Options
 from sensicorpus.detectors.embedding import landmarks
 from sensicorpus.detectors.embedding.encoder import encoder
@@ -39,7 +41,7 @@ def rows_of(seed, count):
     return rows.assign(lemmas=rows["tree"].map(incidents.content_lemmas), sentences=[[text] for text in texts])
 
 
-@pytest.mark.parametrize("name", [*detectors.SENTENCE_MODELS, *detectors.DOCUMENT_MODELS])
+@pytest.mark.parametrize("name", registry.all_models())
 def test_each_detector_learns_a_plain_signal_and_survives_saving(name, tmp_path):
     train, dev, test = rows_of(1, 120), rows_of(2, 24), rows_of(3, 24)
     detector = detectors.create(name).fit(train, dev)
@@ -54,15 +56,40 @@ def test_each_detector_learns_a_plain_signal_and_survives_saving(name, tmp_path)
         detectors.create(name).fit(train[train["label"] == 0])
 
 
-def test_a_document_detector_of_format_1_gives_what_it_gave(tmp_path, monkeypatch):
-    monkeypatch.setattr("sensicorpus.detectors.embedding.landmarks.MOST_LANDMARKS", 0)
-    monkeypatch.setattr("sensicorpus.detectors.base.FORMAT_VERSION", 1)
-    detector, test = detectors.create("MiniLM-document").fit(rows_of(1, 120)), rows_of(3, 24)
-    scores = detector.probabilities(test)
-    del detector.state["landmarks"]
-    detector.save(tmp_path / "saved.npz")
-    monkeypatch.undo()
-    assert (detectors.load(tmp_path / "saved.npz").probabilities(test) == scores).all()
+@pytest.mark.parametrize(("version", "advice"), [(1, "Train the detector again"), (99, "Upgrade sensicorpus")])
+def test_a_detector_of_another_format_is_refused(version, advice, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("sensicorpus.detectors.base.FORMAT_VERSION", version)
+        detectors.create("Majority").fit(rows_of(1, 8)).save(tmp_path / "saved.npz")
+    with pytest.raises(SensicorpusError, match=advice):
+        detectors.load(tmp_path / "saved.npz")
+
+
+def test_a_new_file_is_a_new_detector(tmp_path, monkeypatch):
+    (tmp_path / "twin.py").write_text(
+        "from sensicorpus.detectors.base import Model\n"
+        "from sensicorpus.detectors.models.keywords import InfRule\n"
+        "MODELS = [Model('Twin', InfRule)]\n"
+    )
+    monkeypatch.setattr(models, "__path__", [*models.__path__, str(tmp_path)])
+    monkeypatch.setattr(registry, "all_models", registry.all_models.__wrapped__)
+    assert registry.usable_names()[:2] == ["MiniLM", "Twin"]
+    detectors.create("twin").fit(rows_of(1, 16)).save(tmp_path / "saved.npz")
+    assert detectors.load(tmp_path / "saved.npz").name == "Twin"
+
+
+def test_the_default_detector_needs_no_torch_and_the_networks_leave_its_threads_alone():
+    code = """
+import sys, pandas
+from sensicorpus import detectors
+detectors.create("MiniLM")
+assert not {"torch", "sklearn"} & set(sys.modules)
+import torch
+torch.set_num_threads(3)
+detectors.create("LSTM").fit(pandas.DataFrame({"tokens": [["a"], ["b"]], "label": [0, 1]}))
+assert torch.get_num_threads() == 3
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_landmarks_tell_apart_documents_with_the_same_mean_vector():
@@ -106,7 +133,7 @@ def test_mutual_information_and_the_stored_forest_match_scikit_learn():
     assert ours.probabilities(rows) == pytest.approx(theirs.predict_proba(ours._features(rows))[:, 1])
 
 
-def test_the_int8_encoder_agrees_with_the_published_model():
+def test_the_encoder_agrees_with_the_published_model():
     from transformers import AutoModel, AutoTokenizer
 
     tokenizer, model, texts = AutoTokenizer.from_pretrained(MINILM), AutoModel.from_pretrained(MINILM), prose(0, 5)

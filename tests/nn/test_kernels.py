@@ -74,9 +74,9 @@ def test_screening_misses_no_positive_output(inputs, outputs):
 
 
 def test_stored_bytes_are_not_rounded_again():
-    integers, steps = round_to_int8(normal(300, 384))
-    again, same_steps = round_to_int8(integers * steps[:, None])
-    assert (again == integers).mean() > 0.99 and np.median(np.abs(same_steps / steps - 1)) < 1e-6
+    integers, scales = round_to_int8(normal(300, 384))
+    again, same_scales = round_to_int8(integers * scales[:, None])
+    assert (again == integers).mean() > 0.99 and np.median(np.abs(same_scales / scales - 1)) < 1e-6
 
 
 @given(

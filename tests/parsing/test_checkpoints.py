@@ -11,6 +11,7 @@ import pytest
 from nltk import Tree
 
 from sensicorpus.core.trees import unescape
+from sensicorpus.nn import calibration
 from sensicorpus.parsing import Parser, models
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.networks.loading import open_model
@@ -30,7 +31,7 @@ from sensicorpus.parsing.checkpoints import convert
 from sensicorpus.parsing.checkpoints.reference import Reference
 from sensicorpus.parsing.checkpoints.weights import read_network
 
-TEXT = Path(convert.__file__).with_name("sentences.txt")
+TEXT = Path(calibration.__file__).with_name("sentences.txt")
 T5 = {"vocab_size": 500, "d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 4}
 BERT = {
     "vocab_size": 2000,

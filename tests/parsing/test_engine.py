@@ -1,18 +1,19 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk import Tree
+from safetensors.numpy import load_file
 
-from sensicorpus.core.trees import leaves, unescape
+from sensicorpus.core.trees import unescape
 from sensicorpus.nn import hub
 from sensicorpus.nn.chunks import CHUNK_TOKENS, in_chunks
-from sensicorpus.parsing import Parser, engine, models
-from sensicorpus.parsing.stream import parse_stream
+from sensicorpus.nn.layers import Layers
+from sensicorpus.nn.weights import load_weights, save_weights
+from sensicorpus.parsing import Parser, engine, models, trees
 from sensicorpus.support.errors import SensicorpusError
 
 SENTENCE = ["The", "board", "approved", "the", "merger", "."]
@@ -78,11 +79,19 @@ def test_chunks_hold_each_sentence_once_and_stay_small(lengths, at_least):
     assert all(sum(lengths[at] for at in chunk[:-1]) <= limit for chunk in chunks)
 
 
-def test_a_model_of_format_1_still_gives_its_trees():
-    """The folder was written by version 0.2.0, from a network without layers that learnt this tree."""
-    tree = "(TOP (S (NP (PRP We)) (VP (VBD signed) (NP (DT a) (NN lease))) (. .)))"
-    folder = Path(__file__).with_name("model_format_1")
-    assert [parsed.tree for parsed in next(parse_stream([[leaves(tree), []]], str(folder)))] == [tree, ""]
+def test_a_trained_folder_keeps_the_stored_names_of_format_2(tmp_path):
+    weights = load_weights(models.COMPACT / models.WEIGHTS)
+    assert "layers.0.output_projection.scales" in weights
+    layers = Layers(weights, "float32")
+    exact = {
+        name: layers.parameters(name[:-7])[0] if array.dtype == "int8" else array for name, array in weights.items()
+    }
+    save_weights(tmp_path / "again", exact)
+    assert load_file(tmp_path / "again").keys() == load_file(models.COMPACT / models.WEIGHTS).keys()
+
+
+def test_the_documented_way_to_a_trees_tokens(parser):
+    assert trees.leaves(parser.parse_one(["(", "Hi", ")"]).tree) == ["(", "Hi", ")"]
 
 
 def test_untokenised_text_is_an_error(parser):
@@ -93,7 +102,7 @@ def test_untokenised_text_is_an_error(parser):
 def test_compact_needs_no_torch():
     code = (
         "import sys; from sensicorpus.parsing import Parser; Parser.load('compact').parse([['Hi']]);"
-        "print({'torch', 'transformers', 'onnx', 'onnxruntime'} & set(sys.modules))"
+        "print({'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

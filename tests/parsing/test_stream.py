@@ -9,6 +9,7 @@ import pytest
 
 from sensicorpus.parsing import Parser, stream
 from sensicorpus.parsing.stream import parse_stream
+from sensicorpus.support import code
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.workers import map_batches
 
@@ -64,6 +65,14 @@ def test_reading_ahead_is_bounded_even_when_all_is_cached(sentences):
     read = count()
     list(islice(parse_stream((sentences[:2] for _ in read), "compact", workers=2), 3))
     assert next(read) < 20
+
+
+def test_a_change_to_the_engines_code_retires_the_cached_trees(sentences, monkeypatch):
+    list(parse_stream([sentences[:1]], "compact"))
+    real = code._module_hash
+    for edited, stays in (("fit.py", True), ("chart.py", False), ("attention.py", False)):
+        monkeypatch.setattr(code, "_module_hash", lambda path, edited=edited: real(path) + "!" * (path.name == edited))
+        assert next(parse_stream([sentences[:1]], "compact"))[0].cached == stays
 
 
 def test_the_cache_is_private_and_says_when_it_is_damaged(cache, sentences):

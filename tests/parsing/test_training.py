@@ -71,7 +71,7 @@ def test_the_engine_computes_what_the_pruned_network_does():
     network = trainer.network.eval()
     assert sum(len(layer.up.weight) for layer in network.layers) < 0.7 * 6 * 1536 and network.widths.shape[1] < 192
     weights = {name: weight.numpy() for name, weight in network.state_dict().items()}
-    twin = Compact(Layers(weights, "float32"), start.words, start.positions)
+    twin = Compact(Layers(weights, "float32"), start.embeddings)
 
     words = ["Well-known", "firms", "unhesitatingly", "sign", "."] * 6
     ((tags, labels, best, total),) = twin([trainer.subwords(words)])
@@ -85,8 +85,8 @@ def test_a_teacher_is_sure_of_the_brackets_that_it_has_learnt():
     trees = list(read_bracketings(" ".join(TREES)))
     loss, start = TreeLoss(trees), minilm(None)._replace(layers=2)
     trainer = Trainer(loss, start, seed=0)
-    list(trainer.fit([trees] * 40, prune_at=()))
-    taught, wanted = Teacher(start, trainer.weights()).targets([tree.words for tree in trees])[1], loss.target(trees[1])
+    *_, weights = trainer.fit([trees] * 40, pruned=())
+    taught, wanted = Teacher(start, weights).targets([tree.words for tree in trees])[1], loss.target(trees[1])
     sure = taught.probabilities > 0.5
     assert {*zip(taught.spans[sure], taught.labels[sure], strict=True)} == {
         *zip(wanted.spans, wanted.labels, strict=True)

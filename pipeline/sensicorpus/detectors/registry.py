@@ -1,14 +1,12 @@
 """The detectors by name. They are whatever the modules of `models` list."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from sensicorpus.detectors import models
 from sensicorpus.detectors.base import Detector, Model, Options, read_saved
 from sensicorpus.support.errors import SensicorpusError, listing
+from sensicorpus.support.registry import discover
 
 DEFAULT = "MiniLM"
 
@@ -16,10 +14,7 @@ DEFAULT = "MiniLM"
 @cache
 def all_models() -> dict[str, Model]:
     """In the order of the benchmark's tables."""
-    modules = (
-        importlib.import_module(f"{models.__name__}.{found.name}") for found in pkgutil.iter_modules(models.__path__)
-    )
-    listed = [model for module in modules for model in module.MODELS]
+    listed = [model for models in discover("sensicorpus.detectors.models", "MODELS") for model in models]
     names = [model.name.casefold() for model in listed]
     if repeated := {name for name in names if names.count(name) > 1}:
         raise SensicorpusError(f"More than one detector is named {listing(sorted(repeated))}.")

@@ -9,8 +9,8 @@ from pathlib import Path
 from sensicorpus.detectors import registry
 from sensicorpus.detectors.base import Detector, Options
 from sensicorpus.detectors.training import train_for_use
-from sensicorpus.nn.identity import code_digest
 from sensicorpus.release.manifest import Release, set_path
+from sensicorpus.support.code import code_key
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.progress import note
 
@@ -39,8 +39,7 @@ class DetectorStore:
 
     def _load_or_train(self, type: str, model: str) -> Detector:
         data = [self.release.manifest["files"].get(set_path(type, "silver", split)) for split in ("train", "dev")]
-        code = code_digest(Path(__file__).parent)
-        digest = hashlib.sha256(json.dumps([data, repr(self._options), code]).encode()).hexdigest()[:12]
+        digest = hashlib.sha256(json.dumps([data, repr(self._options), code_key(__name__)]).encode()).hexdigest()[:12]
         path = self._folder / type / model / f"{digest}.npz"
         if not path.exists():
             note(f"Training {model} for {type}. It is saved as {path}.")

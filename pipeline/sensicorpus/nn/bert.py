@@ -1,4 +1,4 @@
-"""The BERT encoder, for sentences that lie end to end. It also runs pruned ones, and those that see case and distance."""
+"""The BERT encoder, for sentences that lie end to end. It may be pruned, and may see case and distance."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count

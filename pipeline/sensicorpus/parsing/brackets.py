@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from sensicorpus.core.trees import unescape
-from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.core.trees import read_trees, unescape
 
 CHAIN = "::"  # joins the labels of nodes over the same words, from the top, as benepar does: S::VP
-_NODE = re.compile(r"\(([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)")
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=].*")
 _ROOTS = {"", "ROOT", "TOP"}
 _UNSCORED_TAGS = {",", ":", ".", "``", "''", "-NONE-"}
@@ -25,25 +23,21 @@ class Bracketing(NamedTuple):
 def read_bracketings(text: str) -> Iterator[Bracketing]:
     """Every Penn tree in `text`, with neither its root nor function tags."""
     tree = Bracketing([], [], [])
-    opened: list[tuple[int, str]] = []
-    for node in _NODE.finditer(text):
-        tag, word, label = node.groups()
-        if tag:
-            tree.tags.append(tag if tag.startswith("-") else _FUNCTION_TAGS.sub("", tag))
-            tree.words.append(unescape(word))
-        elif label is not None:
-            opened.append((len(tree.words), _FUNCTION_TAGS.sub("", label)))
-        elif not opened:
-            raise SensicorpusError(f"A bracket closes at character {node.start():,} that was never opened.")
-        else:
-            start, label = opened.pop()
-            if label not in _ROOTS:
-                tree.spans.append((start, len(tree.words), label))
-        if not opened:
-            yield tree
-            tree = Bracketing([], [], [])
-    if opened:
-        raise SensicorpusError("The last tree is never closed.")
+
+    def leaf(tag: str, written: str) -> int:
+        """A node stands for the place of its first word."""
+        tree.tags.append(tag if tag.startswith("-") else _FUNCTION_TAGS.sub("", tag))
+        tree.words.append(unescape(written.strip()))
+        return len(tree.words) - 1
+
+    def branch(label: str, starts: list[int]) -> int:
+        if (label := _FUNCTION_TAGS.sub("", label)) not in _ROOTS:
+            tree.spans.append((starts[0], len(tree.words), label))
+        return starts[0]
+
+    for _ in read_trees(text, leaf, branch):
+        yield tree
+        tree = Bracketing([], [], [])
 
 
 def keep_words(tree: Bracketing, keep: Sequence[bool]) -> Bracketing:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from sensicorpus.core import trees
-from sensicorpus.nn.identity import code_digest
 from sensicorpus.support.errors import SensicorpusError, require_extra
 from sensicorpus.support.files import file_hash
 
@@ -75,11 +73,6 @@ def signature(model: str) -> str:
         kind, files = "benepar", sorted(path for path in Path(model).iterdir() if path.suffix in suffixes)
     digest = hashlib.sha256("".join(map(file_hash, files)).encode()).hexdigest()
     return f"{kind}-{digest[:16]}"
-
-
-def engine_signature(model: str) -> str:
-    """Names the weights and the code that runs them, so that a change to either retires cached trees and conversions."""
-    return f"{signature(model)}-{code_digest(Path(__file__).parent, Path(trees.__file__))}"
 
 
 def _check_known(model: str) -> None:

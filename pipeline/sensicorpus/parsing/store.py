@@ -6,7 +6,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sensicorpus.parsing.models import CHECKPOINT, RELEASES, check_available, engine_signature, ready_folder
+from sensicorpus.parsing.models import CHECKPOINT, RELEASES, check_available, ready_folder, signature
+from sensicorpus.support.code import code_of
 from sensicorpus.support.downloads import Downloader, Remote
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import atomic, cache_folder
@@ -15,7 +16,8 @@ from sensicorpus.support.files import atomic, cache_folder
 def engine_folder(model: str) -> Path:
     if folder := ready_folder(model):
         return folder
-    folder = cache_folder("parsers") / engine_signature(model)
+    converter = code_of("sensicorpus.parsing.checkpoints.convert")["code"][:16]
+    folder = cache_folder("parsers") / f"{signature(model)}-{converter}"
     with FileLock(f"{folder}.lock"):  # workers that start together convert once
         if not folder.is_dir():
             check_available(model)

@@ -8,10 +8,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from sensicorpus.nn.stream import Sentences, cached_answers
-from sensicorpus.parsing.models import DESCRIPTION, RELEASES, Parsed, engine_signature
+from sensicorpus.parsing.engine import Engine
+from sensicorpus.parsing.models import DESCRIPTION, RELEASES, Parsed, signature
 from sensicorpus.parsing.parser import Parser
 from sensicorpus.parsing.store import engine_folder
 from sensicorpus.support.cache import open_cache
+from sensicorpus.support.code import code_key
 from sensicorpus.support.errors import SensicorpusError
 
 _loading = threading.Lock()
@@ -49,7 +51,8 @@ def parse_stream(
 def _identity(model: str) -> str:
     """Whatever decides a sentence's tree."""
     description = json.loads((engine_folder(model) / DESCRIPTION).read_bytes())
-    return f"{engine_signature(model)}-{description['precision']}-{description.get('int8_up_to', 0)}"
+    precision = f"{description['precision']}-{description.get('int8_up_to', 0)}"
+    return f"{signature(model)}-{precision}-{code_key(Engine.__module__)}"
 
 
 def _parse_chunk(model: _Model, sentences: Sentences) -> list[str]:

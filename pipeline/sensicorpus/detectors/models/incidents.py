@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import xlogy
 
+from sensicorpus.core.trees import tagged_leaves
 from sensicorpus.detectors.base import Detector, Model, sigmoid
 from sensicorpus.detectors.models.keywords import ngrams
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 FEATURES = 8192
 TREES, DEPTH = 400, 20
-_CONTENT_WORD = re.compile(r"\((NN|VB|JJ|RB)\w* ([^\W\d_][\w'-]*)\)")
+_CONTENT_TAGS = ("NN", "VB", "JJ", "RB")
+_WORD = re.compile(r"[^\W\d_][\w'-]*")
 _PRIVACY = r"privac(?:y|ies)"
 # The names of Solove's categories (the paper's Table 4), with their inflections.
 _SOLOVE = (
@@ -40,7 +42,11 @@ def content_lemmas(tree: str) -> list[tuple[str, str]]:
     """The nouns, verbs, adjectives and adverbs that are not stop words, as pairs of tag and lemma."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    return [(tag, _lemma(word)) for tag, word in _CONTENT_WORD.findall(tree) if word.lower() not in ENGLISH_STOP_WORDS]
+    return [
+        (tag[:2], _lemma(word))
+        for tag, word in tagged_leaves(tree)
+        if tag.startswith(_CONTENT_TAGS) and _WORD.fullmatch(word) and word.lower() not in ENGLISH_STOP_WORDS
+    ]
 
 
 def mutual_information(present: Any, labels: np.ndarray) -> np.ndarray:

@@ -6,12 +6,13 @@ matrix product and one scatter, and no step touches the rest of the batch.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import torch
 from torch import nn
 
-from sensicorpus.core.trees import labelled_template
+from sensicorpus.core.trees import read_tree
 
 
 @dataclass(frozen=True)
@@ -24,19 +25,24 @@ class Shape:
 
     @classmethod
     def of(cls, tree: str) -> "Shape":
-        shape, slots = cls([], [], []), [0]
-        pieces = labelled_template(tree).split("(")[1:]
-        if len(pieces) == 1:  # one word: a root with only a left child
+        root = read_tree(tree, lambda *_: (), _branching_right)
+        if not root:  # one word: a root with only a left child
             return cls([0], [0], [0])
-        for piece in pieces:
-            slot = slots.pop()
-            if ")" in piece:
-                shape.leaf_slots.append(slot)
-            else:
-                slots += [2 * len(shape.depths) + 1, 2 * len(shape.depths)]
+        shape, waiting = cls([], [], []), [(root, 0)]
+        while waiting:
+            node, slot = waiting.pop()
+            if node:
+                waiting += [(node[1], 2 * len(shape.depths) + 1), (node[0], 2 * len(shape.depths))]
                 shape.depths.append(shape.depths[slot // 2] + 1 if shape.depths else 0)
                 shape.node_slots.append(slot)
+            else:
+                shape.leaf_slots.append(slot)
         return shape
+
+
+def _branching_right(_label: str, children: list[tuple]) -> tuple:
+    """A leaf is (), and any other node is the pair of its children."""
+    return reduce(lambda right, left: (left, right), reversed(children))
 
 
 class TreeBatch:

@@ -22,7 +22,7 @@ _PAIRWISE = {
     (64, 16): "x86.avx512.pmaddubs.w.512",
     (64, 32): "x86.avx512.pmaddw.d.512",
 }
-# Whether a kernel may use those. Numba compiles a kernel once for each type of its arguments, so the two differ in type.
+# Whether a kernel may use those. The two differ in type, so Numba compiles a kernel for each.
 Form = Literal[True] | None
 NATIVE: Form = True
 PORTABLE: Form = None

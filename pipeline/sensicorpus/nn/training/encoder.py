@@ -32,7 +32,7 @@ class Dropout(nn.Module):
 
 
 class Layer(nn.Module):
-    """A BERT layer whose attention also sees distance. Sentences lie end to end, and neighbours of one length share it."""
+    """A BERT layer whose attention also sees distance. Neighbouring sentences of one length share its products."""
 
     def __init__(self, width: int, epsilon: float, dropout: Dropout) -> None:
         super().__init__()

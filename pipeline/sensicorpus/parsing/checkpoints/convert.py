@@ -6,16 +6,19 @@ from pathlib import Path
 
 from safetensors.numpy import save_file
 
+from sensicorpus.nn.calibration import calibrated, plain_sentences
 from sensicorpus.nn.subwords import MAX_SUBWORDS
 from sensicorpus.parsing.brackets import bracket_f1, read_bracketings
 from sensicorpus.parsing.checkpoints.reference import Reference
-from sensicorpus.parsing.checkpoints.weights import read_network, typical_inputs
+from sensicorpus.parsing.checkpoints.weights import read_network
 from sensicorpus.parsing.engine import Engine
 from sensicorpus.parsing.models import DESCRIPTION, TOKENIZER, WEIGHTS
+from sensicorpus.parsing.networks.benepar import Benepar
 from sensicorpus.parsing.networks.loading import benepar_subwords
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import write_json
 from sensicorpus.support.progress import bar
+from sensicorpus.support.workers import batched
 
 MIN_AGREEMENT = 99.0
 PRECISIONS = ("int8", "int16", "float32")  # fastest first
@@ -37,7 +40,8 @@ def convert(checkpoint: Path, folder: Path) -> None:
     folder.mkdir()
     description = _describe(reference, folder) | {"config": config}
     plain, sentences = _sentences()
-    weights |= typical_inputs(weights, config, list(map(benepar_subwords(folder, description), plain)))
+    inputs = batched(map(benepar_subwords(folder, description), plain), 25)
+    weights = calibrated(weights, lambda layers: list(map(Benepar(layers, config), inputs)))
     save_file(weights, folder / WEIGHTS)
 
     batches = [sentences[at : at + 50] for at in range(0, len(sentences), 50)]
@@ -79,8 +83,7 @@ def _agreement(sentences: list[list[str]], wanted: list[str], trees: list[str], 
 
 def _sentences() -> tuple[list[list[str]], list[list[str]]]:
     """Plain sentences, and those with run-ons of their fragments: it is on untidy text that precisions differ."""
-    lines = Path(__file__).with_name("sentences.txt").read_text(encoding="utf-8").splitlines()
-    plain, chance = [line.split() for line in lines], random.Random(0)
+    plain, chance = [line.split() for line in plain_sentences()], random.Random(0)
     run_ons = []
     for _ in range(CHECKED_SENTENCES - len(plain)):
         *first, last = chance.sample(plain, chance.choice((2, 2, 2, 3, 3, 4, 8)))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from sensicorpus.nn.batch import Inputs
@@ -27,7 +26,7 @@ class Model(NamedTuple):
 def open_model(folder: Path, description: dict, embeddings: Path | None) -> Model:
     precisions = {description["precision"], *(["int8"] if description.get("int8_up_to") else [])}
     if description["family"] == "benepar":
-        weights = load_file(folder / WEIGHTS)
+        weights = load_weights(folder / WEIGHTS)
         networks = {precision: Benepar(Layers(weights, precision), description["config"]) for precision in precisions}
         return Model(benepar_subwords(folder, description), dict(networks))
     subwords, vectors = ShapedSubwords(minilm_tokenizer(embeddings)), minilm_embeddings(embeddings)

@@ -10,7 +10,8 @@ from flask import Blueprint, abort, request
 from sensicorpus import reader
 from sensicorpus.app.server import MAX_UPLOAD_MB, read_body
 from sensicorpus.detectors import registry
-from sensicorpus.detectors.scanning import passages, score, unread_parts
+from sensicorpus.detectors.reading import passages, unread_parts
+from sensicorpus.detectors.scanning import score
 from sensicorpus.formats.extraction import extract
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.progress import warn

@@ -17,7 +17,7 @@ def plain_sentences() -> list[str]:
 
 
 def calibrated(weights: Weights, run: Callable[[Layers], object]) -> dict[str, np.ndarray]:
-    """The weights, with the mean and the spread of each layer's inputs. `run` makes a network and runs it on some text."""
+    """The weights, with the mean and the spread of each layer's inputs. `run` makes a network and runs it."""
     layers = _ProbedLayers(weights)
     run(layers)
     return dict(weights) | {

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -16,14 +15,14 @@ from sensicorpus import reader
 from sensicorpus.core.params import Shared
 from sensicorpus.core.tables import write_table
 from sensicorpus.detectors.base import Detector, Options
-from sensicorpus.detectors.scanning import passages, score, unread_parts
+from sensicorpus.detectors.reading import read_files
+from sensicorpus.detectors.scanning import score
 from sensicorpus.detectors.store import DetectorStore
-from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
+from sensicorpus.formats.extraction import ExtractOptions
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import atomic, cache_folder, list_files
 from sensicorpus.support.workers import batched, map_batches
-from sensicorpus.text.page_numbers import PageNumbers
 
 SCHEMA = pa.schema(
     {"file": pa.string(), "page": pa.int64(), "start": pa.int64(), "end": pa.int64(), "part": pa.string()}
@@ -62,7 +61,7 @@ class Scanner:
         if not files:
             raise SensicorpusError(f"There are no files in {', '.join(map(str, paths))}.")
         batches = batched(files, 400_000, lambda path: 2000 + (path.stat().st_size if path.is_file() else 0))
-        for found, unread in map_batches(partial(_read, self.extracting, self.mask), batches):
+        for found, unread in map_batches(partial(read_files, self.extracting, self.mask), batches):
             rows = pd.DataFrame(found, columns=["doc_id", "page", "start", "end", "part", "text", "tokens"])
             scored = [
                 rows.assign(
@@ -71,20 +70,6 @@ class Scanner:
                 for type, values in score(rows, detectors).items()
             ]
             yield pd.concat(scored).sort_index(kind="stable").rename(columns={"doc_id": "file"})[SCHEMA.names], unread
-
-
-def _read(options: ExtractOptions, mask: bool, files: list[Path]) -> tuple[list[dict[str, Any]], list[str]]:
-    rows, unread = [], []
-    for path in files:
-        for document in extract(path.name, read_file(path, options), options):
-            name, pages = (
-                str(path).encode(errors="backslashreplace").decode(),
-                PageNumbers(document.text, document.format),
-            )
-            place = {"doc_id": name + document.suffix}
-            rows += [found | place | {"page": pages.at(found["start"])} for found in passages(document.text, mask)]
-            unread += unread_parts(name, document)
-    return rows, unread
 
 
 def json_lines(rows: pd.DataFrame) -> str:

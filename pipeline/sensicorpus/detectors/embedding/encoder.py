@@ -1,7 +1,7 @@
 """all-MiniLM-L6-v2 as a sentence encoder."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, islice
 from pathlib import Path
 
@@ -21,20 +21,21 @@ WIDTH = 384
 MOST_PIECES = 128  # the length that the model was trained on
 SENTENCES_AT_ONCE = 24
 CALIBRATED_ON = 30  # sentences
-REMEMBERED = 60_000  # vectors in memory, since mail quotes and forwards most of its sentences
+REMEMBERED = 60_000  # sentences in memory, since mail quotes and forwards most of its sentences
 
 
 class Encoder:
     def __init__(self, folder: Path | None) -> None:
         self._tokenizer, weights = minilm_tokenizer(folder), minilm_weights(folder)
         self._start, self._end = map(self._tokenizer.token_to_id, ("[CLS]", "[SEP]"))
+        self.pieces = lru_cache(REMEMBERED)(self._pieces)
         bert = partial(Bert, embeddings=Embeddings.of(weights), naming=HUGGING_FACE)
         sample = self._end_to_end(list(map(self.pieces, plain_sentences()[:CALIBRATED_ON])))
         self._bert = bert(Layers(calibrated(weights, lambda layers: bert(layers)(*sample)), "int8"))
         self._cache = f"minilm-{code_key(__name__)}"
         self._recent: dict[str, bytes] = {}
 
-    def pieces(self, text: str) -> list[int]:
+    def _pieces(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def vectors(self, sentences: Sequence[str], remember: bool = False) -> np.ndarray:

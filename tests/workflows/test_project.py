@@ -68,7 +68,7 @@ def test_add_keeps_comments_and_writes_a_template_for_definitions(tmp_path, monk
     ("arguments", "message"),
     [
         (["sample"], "already has a corpus"),
-        (["monsanot"], "monsanto, enron"),
+        (["monsanot"], "enron, monsanto"),
         (["a b;c", "--source", "enron"], "cannot name a corpus"),
         (["x", "--documents", "annotation", "--labels", "labels.csv"], "None match"),
         (["x", "--documents", ".", "--labels", "labels.csv", "--types", "B"], "has no type B"),

@@ -115,6 +115,7 @@ stages:
       cmd: sensicorpus split ${item}
       deps:
         - processed/${item}/fingerprints/split.json
+        - processed/${item}/documents.parquet
         - processed/${item}/sentences.parquet
         - processed/${item}/occurrences.parquet
         - processed/${item}/labels.parquet
@@ -132,6 +133,7 @@ stages:
       cmd: sensicorpus golden ${item}
       deps:
         - processed/${item}/fingerprints/golden.json
+        - processed/${item}/stages/segments.parquet
         - processed/${item}/stages/silver.json
         - processed/${item}/stages/places.parquet
         - processed/${item}/stages/silver-sets.parquet
@@ -146,6 +148,7 @@ stages:
       cmd: sensicorpus export ${item}
       deps:
         - processed/${item}/fingerprints/export.json
+        - processed/${item}/stages/silver.json
         - processed/${item}/documents.parquet
         - processed/${item}/sentences.parquet
         - processed/${item}/occurrences.parquet

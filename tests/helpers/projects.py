@@ -34,9 +34,9 @@ def build(root, name, first="download", last="report"):
 
 
 def run(*arguments, status=0, input=None):
-    """A command's output. An exception that would show as a traceback fails the test."""
+    """A command's output. An exception that nothing foresaw fails the test."""
     result = CliRunner().invoke(main, [str(argument) for argument in arguments], input=input, catch_exceptions=False)
-    assert result.exit_code == status and "Traceback" not in result.output, result.output
+    assert result.exit_code == status and "A fault in sensicorpus" not in result.output, result.output
     return result.output
 
 

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from sensicorpus import SensicorpusError
-from sensicorpus.labelling.labels_file import DocumentNames, read_labels
+from sensicorpus.labelling.labels_file import read_labels
+from sensicorpus.labelling.names import DocumentNames
 
 CLEAN = "document,LEGAL,PAY,title\ncafé.txt,1,0,Menu\nb.txt,0,,\n"
 EXPECTED = [("café.txt", {"LEGAL": 1, "PAY": 0}, {"title": "Menu"}), ("b.txt", {"LEGAL": 0}, {})]

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from sensicorpus.core.ids import type_key
 from sensicorpus.core.params import read_yaml
-from sensicorpus.labelling.labels_file import type_key
 from sensicorpus.support.errors import SensicorpusError
 
 

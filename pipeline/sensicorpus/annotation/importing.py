@@ -15,7 +15,7 @@ TypeOf = Callable[[str], str]  # from a document's id, which may be "", to the t
 
 
 def from_label_studio(tasks: list[Any], type_of: TypeOf) -> ByAnnotator:
-    """A choice decides the vote. Without one, marked spans mean sensitive, and no marks mean not sensitive."""
+    """By user number. A choice decides the vote. Without one, marked spans mean sensitive, and none not sensitive."""
     votes: ByAnnotator = defaultdict(list)
     for task in tasks:
         data = task["data"]
@@ -35,9 +35,7 @@ def from_label_studio(tasks: list[Any], type_of: TypeOf) -> ByAnnotator:
             marked = any("start" in value for value in values)
             answer = "skip" if annotation.get("was_cancelled") else next(iter(choices), None) or ANSWERS[int(marked)]
             who = annotation["completed_by"]
-            votes[f"label-studio-{who['id'] if isinstance(who, dict) else who}"].append(
-                Vote(type, identifier, answer, text, spans)
-            )
+            votes[str(who["id"] if isinstance(who, dict) else who)].append(Vote(type, identifier, answer, text, spans))
     return votes
 
 

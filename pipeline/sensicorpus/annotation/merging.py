@@ -1,24 +1,23 @@
 """From several annotators' votes to one label."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from sensicorpus.annotation.votes import read_votes
+from sensicorpus.annotation.votes import Key, Vote, agreed_label
+from sensicorpus.core.ids import type_key
 from sensicorpus.core.params import Golden
-from sensicorpus.labelling.labels_file import type_key
 
 
-def vote_frame(paths: Iterable[Path], types: Iterable[str] = ()) -> pd.DataFrame:
-    """Every vote but the skips, with each type spelled as in `types`."""
+def vote_frame(by_annotator: Mapping[str, Mapping[Key, list[Vote]]], types: Iterable[str] = ()) -> pd.DataFrame:
+    """Each annotator's label for each task, with each type spelled as in `types`."""
     spelling = {type_key(type): type for type in types}
     rows = [
-        (path.stem, spelling.setdefault(key[0], vote.type), vote.sentence_id, vote.label, vote.text)
-        for path in paths
-        for key, vote in read_votes(path).items()
-        if vote.label is not None
+        (annotator, spelling.setdefault(type, votes[-1].type), sentence_id, label, votes[-1].text)
+        for annotator, by_task in by_annotator.items()
+        for (type, sentence_id), votes in by_task.items()
+        if (label := agreed_label(votes)) is not None
     ]
     columns = {"annotator": str, "type": str, "sentence_id": str, "label": int, "text": str}
     return pd.DataFrame(rows, columns=list(columns)).astype(columns)

@@ -1,9 +1,14 @@
 """Tasks as a spreadsheet to fill in, and the votes in one that comes back."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from sensicorpus.annotation.cards import Card
+from sensicorpus.annotation.refinding import Place, Reference
 from sensicorpus.annotation.votes import ANSWERS, Key, Vote, task_key
+from sensicorpus.core.ids import text_id, type_key
+from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.spreadsheets import key, read_sheet, write_sheet, yes_or_no
 
 _COLUMNS = {"task": 14, "before": 40, "sentence": 60, "after": 40, "sensitive": 12, "definition": 40, "document": 40}
@@ -35,19 +40,36 @@ def read_task_name(name: str) -> Key:
     return task_key(type, sentence_id.strip().lower())
 
 
-def read_returned(path: Path, cards: dict[Key, Card], drawn: dict[Key, str]) -> list[Vote]:
-    """A blank cell is a task that was not seen. `drawn` has every task's type, also where its sentence is gone."""
-    sheet = read_sheet(path, required=["task", "sensitive"])
-    votes: dict[Key, Vote] = {}
+def read_returned(
+    path: Path, types: list[str], type_of: Callable[[str], str], find: Callable[[list[Reference]], list[Place | None]]
+) -> list[Vote]:
+    """A row names its sentence by `task`, `sentence_id` or `sentence`. A blank vote means that it was not seen."""
+    sheet = read_sheet(path, required=["sensitive"])
+    if not sheet.columns.keys() & {"task", "sentence_id", "sentence", "text"}:
+        raise SensicorpusError(f"{path.name} needs a column 'task', 'sentence_id' or 'sentence'.")
+    rows = []
     for line, row in sheet.rows:
         try:
-            if not (answer := read_answer(row["sensitive"])):
-                continue
-            if (task := read_task_name(row["task"])) not in drawn:
-                raise ValueError(f"'{row['task']}' is not one of this corpus's tasks")
+            if answer := read_answer(row["sensitive"]):
+                rows.append((line, _vote_in(row, answer, types, type_of)))
         except ValueError as error:
             raise sheet.error(line, f"{error}. Nothing was imported.") from error
-        vote = Vote(drawn[task], task[1], answer, cards[task].text if task in cards else row.get("sentence", ""))
-        if votes.setdefault(task, vote).answer != answer:
-            raise sheet.error(line, f"an earlier row gives {row['task']} another vote. Nothing was imported.")
+    votes: dict[Key, Vote] = {}
+    for (line, vote), place in zip(rows, find([vote.reference for _, vote in rows]), strict=True):
+        if not place and not (vote.text and "task" in sheet.columns):  # a task's sentence may have gone since
+            raise sheet.error(line, "its sentence is not one of this corpus's. Nothing was imported.")
+        vote = replace(vote, text=place.shown) if place else vote
+        if votes.setdefault(vote.key, vote).answer != vote.answer:
+            raise sheet.error(line, "an earlier row gives its sentence another vote. Nothing was imported.")
     return list(votes.values())
+
+
+def _vote_in(row: dict[str, str], answer: str, types: list[str], type_of: Callable[[str], str]) -> Vote:
+    text = row.get("sentence") or row.get("text", "")
+    if row.get("task"):
+        type, identifier = read_task_name(row["task"])
+        if row.get("type") and type_key(row["type"]) != type:
+            raise ValueError(f"its type is {row['type']}, but its task is {row['task']}")
+    else:
+        type, identifier = row.get("type") or type_of(""), row.get("sentence_id", "").lower() or text_id(text)
+    return Vote(next((name for name in types if type_key(name) == type_key(type)), type), identifier, answer, text)

@@ -1,12 +1,13 @@
 """The sentences that annotators are asked about, and how they are drawn."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from sensicorpus.annotation import journal
+from sensicorpus.annotation.refinding import Reference
 from sensicorpus.annotation.votes import Key, task_key
 from sensicorpus.core.chance import lots
 from sensicorpus.core.splits import SPLITS
@@ -18,10 +19,15 @@ SHARES = dict(zip(SPLITS, (0.5, 0.25, 0.25), strict=True))  # as in the thesis's
 class Task:
     type: str
     sentence_id: str
+    original: str = field(default="", compare=False)
 
     @property
     def key(self) -> Key:
         return task_key(self.type, self.sentence_id)
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.sentence_id, self.original)
 
     @property
     def name(self) -> str:
@@ -30,7 +36,7 @@ class Task:
 
 
 def read_tasks(path: Path) -> list[Task]:
-    return list(dict.fromkeys(journal.read(path, lambda record: Task(**record))))
+    return journal.read(path, lambda record: Task(**record))
 
 
 def add_tasks(path: Path, tasks: list[Task]) -> None:
@@ -42,6 +48,8 @@ def draw(candidates: pd.DataFrame, count: int, run_length: int, seed: int, type:
 
     `candidates` has row, sentence_id, doc_id and split. A split with too few is made up for by the others.
     """
+    if candidates.empty:
+        return []
     rows = candidates.drop_duplicates("sentence_id").sort_values("row")
     stretch = ((rows["row"].diff() != 1) | (rows["doc_id"] != rows["doc_id"].shift())).cumsum()
     rows["run"] = (rows.groupby(stretch).cumcount() % run_length == 0).cumsum()

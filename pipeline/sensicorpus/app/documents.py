@@ -1,26 +1,28 @@
 """The pages that show whole documents: browsing them, and reviewing them in ranked order."""
 
-from pathlib import Path
+import getpass
 from typing import Any
 
 from flask import Blueprint, abort, request
 
-from sensicorpus.annotation.reviews import Review, read_reviews, record_review
+from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.annotation.reviews import Review, Verdict, read_reviews, record_review
 from sensicorpus.app.server import read_body
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.identity import track
 from sensicorpus.workflows.search import DocumentIndex
 
 MOST_TAGS, LONGEST_TAG = 50, 100
 
 
-def browse_page(
-    index: DocumentIndex, types: list[str], sensitive: dict[str, list[str]], reviews_file: Path
-) -> Blueprint:
+def browse_page(index: DocumentIndex, types: list[str], sensitive: dict[str, list[str]], corpus: Corpus) -> Blueprint:
     """`sensitive` has each document's types as they were built. Reviews since then are laid over it."""
     page = Blueprint("browse", __name__)
+    reviews_file, register = AnnotationFolder(corpus.annotation).reviews, track(corpus)
 
     @page.get("/search")
     def search() -> dict[str, Any]:
-        reviews, type, tag = read_reviews(reviews_file), request.args.get("type"), request.args.get("tag")
+        reviews, type, tag = read_reviews(reviews_file, register)[0], request.args.get("type"), request.args.get("tag")
         types_of = sensitive | {doc_id: [t for t, label in r.labels.items() if label] for doc_id, r in reviews.items()}
         tags_of = {doc_id: review.tags for doc_id, review in reviews.items()}
 
@@ -46,22 +48,28 @@ def browse_page(
 
 
 def review_page(
-    corpus: str, queue: list[dict[str, Any]], index: DocumentIndex, definitions: dict[str, str], reviews_file: Path
+    queue: list[dict[str, Any]], index: DocumentIndex, definitions: dict[str, str], corpus: Corpus
 ) -> Blueprint:
     page = Blueprint("review", __name__)
+    reviews_file, register = AnnotationFolder(corpus.annotation).reviews, track(corpus)
     positions = {entry["doc_id"]: position for position, entry in enumerate(queue)}
 
     def view(start: int, pass_reviewed: bool) -> dict[str, Any]:
-        reviews = read_reviews(reviews_file)
+        reviews = read_reviews(reviews_file, register)[0]
         open_positions = (
             at for at in range(start, len(queue)) if not (pass_reviewed and queue[at]["doc_id"] in reviews)
         )
         position = next(open_positions, len(queue))
-        shown = {"corpus": corpus, "position": position, "total": len(queue), "done": len(reviews.keys() & positions)}
+        shown = {
+            "corpus": corpus.name,
+            "position": position,
+            "total": len(queue),
+            "done": len(reviews.keys() & positions),
+        }
         if position == len(queue):
             return shown
         entry = queue[position]
-        review = reviews.get(entry["doc_id"], Review(entry["doc_id"], {}))
+        review = reviews.get(entry["doc_id"], Verdict([]))
         types = [
             {"name": type, "definition": definitions[type], "probability": entry["probabilities"].get(type)}
             | {"label": review.labels.get(type, suggested)}
@@ -86,7 +94,9 @@ def review_page(
             if len(tags) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in tags):
                 raise ValueError(f"a document takes up to {MOST_TAGS} tags of {LONGEST_TAG} characters")
             labels = {type: int(body["labels"][type]) for type in definitions}
-            return positions[body["doc_id"]], Review(body["doc_id"], labels, tags)
+            return positions[body["doc_id"]], Review(
+                body["doc_id"], labels, tags, register.contents[body["doc_id"]], by=getpass.getuser()
+            )
 
         position, review = read_body(convert)
         record_review(reviews_file, review)

@@ -1,8 +1,8 @@
 """Hand out tasks and take votes. Adjudication is the same page, with the votes shown and one file for decisions."""
 
+import getpass
 import threading
-from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,40 +10,19 @@ from flask import Blueprint, request
 
 from sensicorpus.annotation.cards import Card
 from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.annotation.votes import Key, Vote, read_votes, record_votes
+from sensicorpus.annotation.votes import Key, Vote
 from sensicorpus.app.server import current_user, read_body
+from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.ballots import Ballots, Standing
 
 
-class _VoteFile:
-    """A file's votes, read again only if something else, such as an import or Git, has changed it."""
-
-    def __init__(self) -> None:
-        self.lock = threading.Lock()
-        self._votes: dict[Key, Vote] = {}
-        self._stamp: object = None
-
-    def read(self, path: Path) -> dict[Key, Vote]:
-        if self._stamp != (stamp := _stamp(path)):
-            self._votes, self._stamp = read_votes(path), stamp
-        return self._votes
-
-    def add(self, path: Path, vote: Vote) -> None:
-        votes = self.read(path)
-        record_votes(path, [vote])
-        votes[vote.key], self._stamp = vote, _stamp(path)
-
-
-def _stamp(path: Path) -> object:
-    return (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
-
-
-def voting_page(corpus: str, cards: list[Card], annotation: AnnotationFolder, adjudicating: bool = False) -> Blueprint:
+def voting_page(corpus: Corpus, cards: list[Card], adjudicating: bool = False) -> Blueprint:
     page = Blueprint("voting", __name__)
     keys = [card.task.key for card in cards]
     positions = {card.task.name: position for position, card in enumerate(cards)}
-    files: dict[Path, _VoteFile] = defaultdict(_VoteFile)
+    annotation, ballots, lock = AnnotationFolder(corpus.annotation), Ballots(corpus), threading.Lock()
     # An annotation server never reads anyone's votes but those of the person asking.
-    others = {path.stem: read_votes(path) for path in annotation.vote_files()} if adjudicating else {}
+    others = {name: _latest(votes) for name, votes in ballots.votes().items()} if adjudicating else {}
 
     def own_file() -> tuple[str, Path]:
         return (
@@ -57,7 +36,7 @@ def voting_page(corpus: str, cards: list[Card], annotation: AnnotationFolder, ad
             position = next((position for position, key in enumerate(keys) if key not in votes), len(cards))
         answers = [votes[key].answer for key in keys if key in votes]
         skipped = [position for position, key in enumerate(keys) if key in votes and votes[key].answer == "skip"]
-        shown = {"corpus": corpus, "user": user, "position": position, "total": len(cards), "done": len(answers)}
+        shown = {"corpus": corpus.name, "user": user, "position": position, "total": len(cards), "done": len(answers)}
         shown["skipped"] = skipped
         if position == len(cards):
             return shown
@@ -70,25 +49,35 @@ def voting_page(corpus: str, cards: list[Card], annotation: AnnotationFolder, ad
     def task() -> dict[str, Any]:
         user, path = own_file()
         position = request.args.get("position", type=int)
-        with files[path].lock:
-            return view(user, files[path].read(path), position and max(position, 0))
+        with lock:
+            return view(
+                user,
+                _latest(ballots.decisions() if adjudicating else ballots.votes_of(user)),
+                position and max(position, 0),
+            )
 
     @page.post("/vote")
     def vote() -> dict[str, Any]:
         def convert(body: Any) -> tuple[int, Vote]:
             card = cards[position := positions[body["task"]]]
             spans = tuple(sorted({(start, end) for start, end in body.get("spans", ())}))
-            return position, Vote(card.task.type, card.task.sentence_id, body["vote"], card.text, spans)
+            return position, Vote(
+                card.task.type, card.task.sentence_id, body["vote"], card.text, spans, card.task.original
+            )
 
         user, path = own_file()
         position, cast = read_body(convert)
-        with files[path].lock:
-            files[path].add(path, cast)
-            votes = files[path].read(path)
+        with lock:
+            ballots.record(path, [replace(cast, by=getpass.getuser() if adjudicating else user)])
+            votes = _latest(ballots.decisions() if adjudicating else ballots.votes_of(user))
             unseen = (later for later in range(position + 1, len(cards)) if keys[later] not in votes)
             return view(user, votes, next(unseen, None))
 
     return page
+
+
+def _latest(standing: Standing) -> dict[Key, Vote]:
+    return {key: votes[-1] for key, votes in standing.items()}
 
 
 def _shown(vote: Vote, card: Card) -> dict[str, Any]:

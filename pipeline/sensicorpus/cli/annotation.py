@@ -40,8 +40,8 @@ def annotate(
     corpus = open_corpus(name)
     from sensicorpus.annotation import sheets
     from sensicorpus.annotation.folder import AnnotationFolder
-    from sensicorpus.annotation.tasks import read_tasks
     from sensicorpus.app import server, voting
+    from sensicorpus.stages.shared.ballots import Ballots
     from sensicorpus.workflows import annotating
 
     if sheet and sheet.exists():
@@ -52,14 +52,14 @@ def annotate(
     if per_type or not annotation.tasks.exists():
         drawn = annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length, ranked)
         click.echo(f"Drew {drawn:,} new tasks.")
-    if not (cards := annotating.cards(corpus, read_tasks(annotation.tasks))):
+    if not (cards := annotating.cards(corpus, Ballots(corpus).tasks())):
         raise SensicorpusError(f"'{name}' has no tasks: no sentence comes from a document that is labelled sensitive.")
     if sheet:
         sheets.write_tasks(sheet, cards)
         click.echo(f"Wrote {len(cards):,} tasks to {sheet}. Fill in 'sensitive' with yes, no or skip, then run:")
         click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
         return
-    app = server.create_app(allowed, "voting.html", voting.voting_page(name, cards, annotation))
+    app = server.create_app(allowed, "voting.html", voting.voting_page(corpus, cards))
     server.serve(app, allowed, port, click.echo)
 
 
@@ -69,7 +69,6 @@ def annotate(
 def adjudicate(name: str, host: str, port: int, users: tuple[str, ...]) -> None:
     """Serve a page for settling ties and disagreements."""
     corpus = open_corpus(name)
-    from sensicorpus.annotation.folder import AnnotationFolder
     from sensicorpus.app import server, voting
     from sensicorpus.workflows import annotating
 
@@ -77,14 +76,14 @@ def adjudicate(name: str, host: str, port: int, users: tuple[str, ...]) -> None:
     if not (cards := annotating.cards(corpus, annotating.disputed_tasks(corpus))):
         click.echo("Nobody disagrees, so there is nothing to adjudicate.")
         return
-    page = voting.voting_page(name, cards, AnnotationFolder(corpus.annotation), adjudicating=True)
+    page = voting.voting_page(corpus, cards, adjudicating=True)
     server.serve(server.create_app(allowed, "voting.html", page), allowed, port, click.echo)
 
 
 @click.command("import-votes")
 @corpus_argument
 @click.argument("path", type=EXISTING)
-@click.option("--user", help="Whose votes a spreadsheet or a save file holds.")
+@click.option("--user", help="Whose votes the file holds.")
 @click.option("--type", help="The type that the votes are for, where the file does not say.")
 @click.option("--unmarked", type=click.Choice(["not-sensitive", "unseen"]), help="What no mark means in a save file.")
 def import_votes(name: str, path: Path, user: str | None, type: str | None, unmarked: str | None) -> None:
@@ -93,9 +92,9 @@ def import_votes(name: str, path: Path, user: str | None, type: str | None, unma
     PATH is a filled-in sheet, Label Studio's JSON export, or the thesis authors' save file or vote-share trees.
     """
     corpus = open_corpus(name)
-    from sensicorpus.workflows import annotating
+    from sensicorpus.workflows import vote_import
 
-    for annotator, count in annotating.import_votes(corpus, path, user, type, unmarked).items():
+    for annotator, count in vote_import.import_votes(corpus, path, user, type, unmarked).items():
         click.echo(f"{annotator}: {count:,} new or changed votes")
 
 
@@ -117,9 +116,10 @@ def agreement(subject: str, raters: list[str], as_json: bool) -> None:
         measured = {"overall": measuring.measure(read_ratings(Path(subject), raters)), "types": {}}
     else:
         from sensicorpus.stages.golden import current_votes
+        from sensicorpus.stages.shared.ballots import Ballots
 
         corpus = open_corpus(subject)
-        if not (measured := measuring.measure_votes(current_votes(corpus)[0], corpus.params.seed)):
+        if not (measured := measuring.measure_votes(current_votes(corpus, Ballots(corpus))[0], corpus.params.seed)):
             raise SensicorpusError(f"'{subject}' has no votes. Collect some with: sensicorpus annotate {subject}")
     if as_json:
         click.echo(json.dumps(measured, indent=2))

@@ -133,7 +133,6 @@ def review(name: str, only_list: bool, predictions: Path | None, host: str, port
     """Review unlabelled documents, the most useful first."""
     require_detectors()
     corpus = open_corpus(name)
-    from sensicorpus.annotation.folder import AnnotationFolder
     from sensicorpus.app import documents, server
     from sensicorpus.stages.shared import summary
     from sensicorpus.workflows import browsing, model_labelled, pinning, reviewing
@@ -154,8 +153,8 @@ def review(name: str, only_list: bool, predictions: Path | None, host: str, port
         echo_table([["rank", "document", *types], *([rank, *row] for rank, row in enumerate(cells, 1))])
         return
     pinning.pin_splits(corpus)
-    reviews, definitions = AnnotationFolder(corpus.annotation).reviews, summary.definitions(corpus, types)
-    page = documents.review_page(name, queue, browsing.document_index(corpus), definitions, reviews)
+    definitions = summary.definitions(corpus, types)
+    page = documents.review_page(queue, browsing.document_index(corpus), definitions, corpus)
     server.serve(server.create_app(allowed, "review.html", page), allowed, port, click.echo)
 
 
@@ -172,16 +171,15 @@ def serve(name: str | None, host: str, port: int, users: tuple[str, ...]) -> Non
     if not name and len(own := [corpus for corpus in built if corpus != "sample"] or built) != 1:
         raise SensicorpusError(f"Name a corpus. Built in this project: {', '.join(built) or 'none'}.")
     corpus = open_corpus(name or own[0])
-    from sensicorpus.annotation.folder import AnnotationFolder
     from sensicorpus.app import detecting, documents, server
     from sensicorpus.workflows import browsing, scanning
 
     allowed, index = access(corpus, "serve", host, users), browsing.document_index(corpus)
     scanner = scanning.Scanner.open(corpus.name)
-    types, reviews = scanner.store.release.types(), AnnotationFolder(corpus.annotation).reviews
+    types = scanner.store.release.types()
     pages = (
         detecting.detect_page(scanner),
-        documents.browse_page(index, types, browsing.sensitive_types(corpus), reviews),
+        documents.browse_page(index, types, browsing.sensitive_types(corpus), corpus),
     )
     detecting.warm_up(scanner)
     server.serve(server.create_app(allowed, "detect.html", *pages), allowed, port, click.echo)

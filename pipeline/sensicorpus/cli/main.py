@@ -12,7 +12,7 @@ from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.version import VERSION
 
 SECTIONS: dict[str, list[click.Command]] = {
-    "Projects": [project.init, project.add, project.upgrade, parser.train_parser],
+    "Projects": [project.init, project.add, project.upgrade, project.confirm, parser.train_parser],
     "Releases": [release.list_, release.audit, release.publish, release.fetch],
     "Annotation": [annotation.annotate, annotation.adjudicate, annotation.import_votes, annotation.agreement],
     "Detectors": [detectors.benchmark, detectors.scan, detectors.review, detectors.serve],
@@ -33,21 +33,26 @@ class _Main(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except SensicorpusError as error:
-            raise _Failure(str(error)) from error
         except BrokenPipeError:  # as under `| head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise click.exceptions.Exit(141) from None
-        except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
-            raise _Failure(f"{cause}: {error.filename}" if error.filename else cause) from error
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None
         except (click.ClickException, click.exceptions.Exit, click.Abort):
             raise
-        except Exception as error:  # a fault of ours; Python's own status 1 would read as "found"
-            traceback.print_exc()
-            raise click.exceptions.Exit(2) from error
+        except Exception as error:  # Python's own status 1 would read as "found"
+            if ctx.params["show_traceback"]:
+                traceback.print_exc()
+            raise _Failure(_message(error)) from error
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, SensicorpusError):
+        return str(error)
+    if isinstance(error, OSError):
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
+        return f"{cause}: {error.filename}" if error.filename else cause
+    return f"A fault in sensicorpus: {type(error).__name__}: {error}. Set SENSICORPUS_TRACEBACK=1 to see where."
 
 
 @click.group(
@@ -56,5 +61,13 @@ class _Main(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(VERSION)
-def main() -> None:
+@click.option(
+    "--traceback",
+    "show_traceback",
+    is_flag=True,
+    envvar="SENSICORPUS_TRACEBACK",
+    show_envvar=True,
+    help="Show where in the code an error arose.",
+)
+def main(show_traceback: bool) -> None:
     """Build, audit, publish and use sentence-level corpora of sensitive information."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sensicorpus.cli.common import EXISTING, EXISTING_FILE, comma_list, require_build
+from sensicorpus.cli.common import EXISTING, EXISTING_FILE, comma_list, corpus_argument, open_corpus, require_build
 
 
 @click.command()
@@ -33,6 +33,22 @@ def upgrade() -> None:
         click.echo(change)
         changed = True
     click.echo("The project is up to date" + (". Now run: dvc repro" if changed else " already."))
+
+
+@click.command()
+@corpus_argument
+def confirm(name: str) -> None:
+    """Go on after a stop over shifted names or pins.
+
+    The names in the labels file and in withhold.yaml are taken to mean the documents that bear them now. A document
+    that a merge pinned twice goes to test before dev, and to dev before train.
+    """
+    corpus = open_corpus(name)
+    from sensicorpus.workflows import confirming
+
+    for line in confirming.confirm(corpus):
+        click.echo(line)
+    click.echo(corpus.how_to_build)
 
 
 @click.command()

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from functools import cache
 
 from sensicorpus.support.errors import SensicorpusError
 
@@ -39,3 +40,9 @@ def type_name(written: str) -> str:
     if not (name := re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", written)).strip("_-")):
         raise SensicorpusError(f"'{written}' cannot name a type: it has no letter or digit.")
     return name
+
+
+@cache
+def type_key(written: str) -> str:
+    """A type's name, whatever its letter case and spacing."""
+    return "_".join(re.findall(r"[^_-]+", type_name(written).casefold()))

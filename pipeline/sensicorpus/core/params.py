@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Protocol, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
 
+from sensicorpus.support.decoding import decode
 from sensicorpus.support.errors import SensicorpusError, listing
 
 Share = Annotated[float, Field(gt=0, lt=0.5)]
@@ -202,7 +203,7 @@ THESIS_PRESET: dict[str, Any] = {
 def read_yaml(path: Path, verbatim: bool = False) -> Any:
     """With `verbatim`, every value stays the text that was typed: an id such as 0012e5 is not a number."""
     try:
-        return YAML(typ="base" if verbatim else "safe", pure=True).load(path.read_bytes())
+        return YAML(typ="base" if verbatim else "safe", pure=True).load(decode(path.read_bytes()))
     except (YAMLError, ValueError) as error:
         raise SensicorpusError(f"{path.name} is not valid YAML: {error}") from error
 

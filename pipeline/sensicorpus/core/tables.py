@@ -1,10 +1,10 @@
 """The Parquet tables that stages hand to one another, and a writer whose bytes do not depend on batching."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -93,9 +93,9 @@ def written_by(stage: str) -> list[Table]:
 class Writer:
     """Takes rows in batches of any size and writes row groups of one size."""
 
-    def __init__(self, file: pq.ParquetWriter, batch_rows: int) -> None:
+    def __init__(self, sink: IO[bytes], schema: pa.Schema, batch_rows: int = 8192) -> None:
         self.rows = 0
-        self._file = file
+        self._file = pq.ParquetWriter(sink, schema, compression="zstd")
         self._batch_rows = batch_rows
         self._waiting: list[pa.Table] = []
 
@@ -122,13 +122,25 @@ class Writer:
             self._file.write_table(waiting.slice(start, self._batch_rows).combine_chunks())
         self._waiting = [waiting.slice(rows)]
 
+    def close(self) -> None:
+        with self._file:
+            self.flush()
+
+    def abandon(self) -> None:
+        with suppress(OSError):
+            self._file.close()
+
 
 @contextmanager
 def write_table(path: Path, schema: pa.Schema, batch_rows: int = 8192) -> Iterator[Writer]:
-    with atomic(path) as draft, pq.ParquetWriter(draft, schema, compression="zstd") as file:
-        writer = Writer(file, batch_rows)
-        yield writer
-        writer.flush()
+    with atomic(path) as draft, draft.open("wb") as file:
+        writer = Writer(file, schema, batch_rows)
+        try:
+            yield writer
+        except BaseException:
+            writer.abandon()
+            raise
+        writer.close()
 
 
 def read_batches(path: Path, batch_rows: int, columns: list[str] | None = None) -> Iterator[pa.Table]:

@@ -1,18 +1,16 @@
-"""Read a labels file, wide or long, and match its rows to documents."""
+"""Read a labels file, wide or long."""
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path, PurePosixPath
+from difflib import SequenceMatcher
+from pathlib import Path
 
-from sensicorpus.core.ids import type_name
+from sensicorpus.core.ids import type_key, type_name
 from sensicorpus.support.errors import SensicorpusError, listing
-from sensicorpus.support.spreadsheets import Sheet, key, read_sheet, yes_or_no
+from sensicorpus.support.spreadsheets import Sheet, read_sheet, yes_or_no
 
 METADATA_COLUMNS = ("family", "title", "description", "date", "url")
+SLIP_LIKENESS = 0.8  # of two labels' letters
 
 
 @dataclass
@@ -28,11 +26,6 @@ class LabelsFile:
     entries: list[Entry]
 
 
-@cache
-def type_key(written: str) -> str:
-    return key(type_name(written))
-
-
 def read_labels(path: Path, types: list[str] | None = None) -> LabelsFile:
     """`types` picks among the file's types, and fixes their spelling and order."""
     sheet = read_sheet(path, required=["document"])
@@ -45,6 +38,8 @@ def read_labels(path: Path, types: list[str] | None = None) -> LabelsFile:
         offered = {type_key(label): label for label in sorted(named, key=lambda name: (name.casefold(), name))[::-1]}
         offered = dict(reversed(offered.items()))
     chosen = _choose(sheet, offered, types)
+    if label_column:
+        _refuse_slips(sheet, label_column, list(offered), list(map(type_key, types or ())))
     entries: dict[str, Entry] = {}
     for line, row in sheet.rows:
         if not row["document"]:
@@ -61,6 +56,29 @@ def read_labels(path: Path, types: list[str] | None = None) -> LabelsFile:
 
 def _split_labels(cell: str) -> list[str]:
     return [label.strip() for label in re.split("[;,|]", cell) if re.search(r"[^\W_]", label)]
+
+
+def _refuse_slips(sheet: Sheet, column: str, labels: list[str], listed: list[str]) -> None:
+    """A mistyped label would make its document a negative of the type that was meant."""
+    lines: dict[str, list[tuple[int, str]]] = {}
+    for line, row in sheet.rows:
+        for label in _split_labels(row[column]):
+            lines.setdefault(type_key(label), []).append((line, label))
+    for label in sorted(set(labels) - set(listed), key=lambda label: (len(lines[label]), label)):
+        if meant := next((other for other in listed or labels if _is_slip(label, other)), None):
+            (line, written), right = lines[label][0], lines[meant][0][1]
+            raise sheet.error(
+                line,
+                f"is '{written}' a slip for '{right}'? Correct it or, if both are types, name both with --types, "
+                "or under types: in params.yaml.",
+            )
+
+
+def _is_slip(one: str, other: str) -> bool:
+    """Types that differ in a number or a lone letter, such as B5 and B6, are meant to."""
+    one, other = (re.sub(r"\d|(?<![^_])[a-z](?![^_])", "", label) for label in (one, other))
+    is_alike = sorted(one) == sorted(other) or SequenceMatcher(None, one, other).ratio() >= SLIP_LIKENESS
+    return one != other and abs(len(one) - len(other)) <= 1 and is_alike
 
 
 def _holds_answers(sheet: Sheet, column: str) -> bool:
@@ -92,41 +110,3 @@ def _add_answers(sheet: Sheet, line: int, row: dict[str, str], chosen: dict[str,
             raise sheet.error(line, f"under '{sheet.columns[column]}', {error}. {hint}") from error
         if label is not None and entry.labels.setdefault(type, label) != label:
             raise sheet.error(line, f"an earlier row gives {entry.document} the opposite label for {type}.")
-
-
-def _loosely(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/").removeprefix("./")
-
-
-class DocumentNames:
-    """Finds the document that a typed name means: whatever its letter case, and with or without folder and ending."""
-
-    _SPELLINGS: tuple[Callable[[str], str], ...] = (
-        str,
-        _loosely,
-        lambda doc_id: re.sub(r"\.\w+$", "", _loosely(doc_id)),
-        lambda doc_id: PurePosixPath(_loosely(doc_id)).name,
-        lambda doc_id: PurePosixPath(_loosely(doc_id)).stem,
-    )
-
-    def __init__(self, doc_ids: Iterable[str]) -> None:
-        self._doc_ids = list(doc_ids)
-        self._indexes: dict[int, dict[str, list[str]]] = {}
-
-    def find(self, name: str) -> str | None:
-        parts = _loosely(name).split("/")
-        attempts = [(0, name), *((level, _loosely(name)) for level in range(1, len(self._SPELLINGS)))]
-        attempts += [(1, "/".join(parts[start:])) for start in range(1, len(parts))]  # typed with the folders above
-        for level, spelling in attempts:
-            if matches := self._index(level).get(spelling):
-                if len(matches) > 1:
-                    raise SensicorpusError(f"'{name}' could mean {listing(matches)}. Give its whole path and ending.")
-                return matches[0]
-        return None
-
-    def _index(self, level: int) -> dict[str, list[str]]:
-        if level not in self._indexes:
-            self._indexes[level] = defaultdict(list)
-            for doc_id in self._doc_ids:
-                self._indexes[level][self._SPELLINGS[level](doc_id)].append(doc_id)
-        return self._indexes[level]

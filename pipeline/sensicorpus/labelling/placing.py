@@ -34,7 +34,10 @@ def split_documents(
     shares: np.ndarray,
     seed: int,
 ) -> np.ndarray:
-    """Each document's split. A new document in a pinned group follows the group's first pinned document."""
+    """Each document's split. A new document in a pinned group follows the group's first pinned document.
+
+    Chance goes by a document's `name`, which does not change when it is moved.
+    """
     pinned = documents["doc_id"].map({doc_id: SPLITS.index(split) for doc_id, split in pins.items()}).astype(float)
     split = pinned.fillna(pinned.groupby(documents["group_id"]).transform("first")).to_numpy(copy=True)
     free = np.isnan(split)
@@ -45,7 +48,8 @@ def split_documents(
     np.add.at(counts, (owner[silver["row"]], kind), 1)
     np.add.at(counts, (owner, np.where(np.isin(np.arange(len(owner)), silver["row"]), -2, -1)), 1)
 
-    group, names = documents["group_id"][free].factorize()
+    group = documents["group_id"][free].factorize()[0]
+    names = documents["name"][free].groupby(group).min()
     by_group = np.zeros((len(names), counts.shape[1]))
     np.add.at(by_group, group, counts[free])
     fixed = np.stack([counts[split == number].sum(axis=0) for number in range(len(SPLITS))])

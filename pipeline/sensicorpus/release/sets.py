@@ -1,13 +1,13 @@
 """Write a release's sets: each split as Parquet, as Penn trees and as the thesis's labelled trees."""
 
+import io
 from collections import Counter
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from sensicorpus.core.tables import RELEASE_SCHEMAS, Writer, write_table
+from sensicorpus.core.tables import RELEASE_SCHEMAS, Writer
 from sensicorpus.core.trees import labelled_template, with_label
 from sensicorpus.release.manifest import set_path
 
@@ -19,25 +19,37 @@ def templates(trees: pa.ChunkedArray) -> pa.Array:
     return pa.array(map(labelled_template, trees.to_pylist()), pa.string())
 
 
-class SetWriter(ExitStack):
-    def __init__(self, folder: Path, keys: list[SetKey]) -> None:
-        super().__init__()
-        self._folder = folder
-        self._keys = keys
-        self._writers: dict[SetKey, Writer] = {}
-        self._sensitive: Counter[SetKey] = Counter()
+class _Appender(io.BytesIO):
+    """Holds what is written until `drain` adds it to a file. Hundreds of types could not each keep files open."""
 
-    def __enter__(self) -> "SetWriter":
-        for key in self._keys:
-            self._writers[key] = self.enter_context(write_table(self._folder / set_path(*key), RELEASE_SCHEMAS[key[1]]))
+    def drain(self, path: Path) -> None:
+        with path.open("ab") as file:
+            file.write(self.getvalue())
+        self.seek(0)
+        self.truncate()
+
+
+class SetWriter:
+    def __init__(self, folder: Path, keys: list[SetKey]) -> None:
+        self._folder = folder
+        self._sinks = {key: _Appender() for key in keys}
+        self._writers = {key: Writer(sink, RELEASE_SCHEMAS[key[1]]) for key, sink in self._sinks.items()}
+        self._sensitive: Counter[SetKey] = Counter()
+        for key in keys:
+            (folder / set_path(*key)).parent.mkdir(parents=True, exist_ok=True)
             self._append(key, "ptb", [])
             self._append(key, "trees", [])
-        return self
+
+    def close(self) -> None:
+        for key, writer in self._writers.items():
+            writer.close()
+            self._sinks[key].drain(self._folder / set_path(*key))
 
     def add(self, key: SetKey, rows: pa.Table) -> None:
         """`rows` has the release's columns, and `template`."""
         labels = rows["label"].to_pylist()
         self._writers[key].add(rows)
+        self._sinks[key].drain(self._folder / set_path(*key))
         self._sensitive[key] += sum(labels)
         self._append(key, "ptb", rows["tree"].to_pylist())
         labelled = map(with_label, rows["template"].to_pylist(), map(str, labels))

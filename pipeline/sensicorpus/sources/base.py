@@ -73,7 +73,8 @@ class Source:
 
     params: type[Params] = Params  # a subclass adds params of the source's own
     defaults: dict[str, Any] = field(default_factory=dict)  # as in params.yaml
-    public_ids: bool = False  # its ids are permanent and known to all, so a release keeps them
+    permanent_ids: bool = False  # an id always names the same document, so none needs following
+    public_ids: bool = False  # its ids are known to all, so a release keeps them
     mend_id: Callable[[str], str | None] = str  # an id as others spell it, in our spelling
 
     # For a source that reads the user's files.

@@ -153,5 +153,6 @@ SOURCE = Source(
     benchmarked_in="thesis",
     params=EnronParams,
     defaults={"segment": {"keep_names": True}, "parse": {"model": "benepar_en3"}},
+    permanent_ids=True,
     public_ids=True,
 )

@@ -7,7 +7,8 @@ from typing import Self
 from pydantic import model_validator
 
 from sensicorpus.core.params import Params
-from sensicorpus.labelling.labels_file import DocumentNames, read_labels
+from sensicorpus.labelling.labels_file import read_labels
+from sensicorpus.labelling.names import DocumentNames
 from sensicorpus.sources.base import Job, Source, SourceFile
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.files import file_stamp, list_files
@@ -25,9 +26,9 @@ def files_in(folder: Path, labels: Path, types: list[str] | None) -> Iterator[So
     """The labels themselves are left for `silver` to read, so that changing one reruns nothing before it."""
     paths = list_files(folder, without=labels)
     names = DocumentNames(paths)
-    metadata = {names.find(entry.document): entry.metadata for entry in read_labels(labels, types).entries}
+    metadata = {(*names.matches(entry.document),): entry.metadata for entry in read_labels(labels, types).entries}
     for doc_id, path in paths.items():
-        yield SourceFile(doc_id, path, metadata=metadata.get(doc_id, {}))
+        yield SourceFile(doc_id, path, metadata=metadata.get((doc_id,), {}))
 
 
 def files(job: Job) -> Iterator[SourceFile]:
@@ -38,7 +39,7 @@ def check(params: Params) -> list[str]:
     assert params.documents and params.labels
     labels_file, paths = read_labels(params.labels, params.types), list_files(params.documents, without=params.labels)
     names = DocumentNames(paths)
-    if not any(names.find(entry.document) for entry in labels_file.entries):
+    if not any(names.matches(entry.document) for entry in labels_file.entries):
         named = listing((entry.document for entry in labels_file.entries), 3)
         raise SensicorpusError(
             f"{params.labels.name} names {named}, but {params.documents} holds {listing(paths, 3)}. None match."

@@ -174,6 +174,7 @@ SOURCE = Source(
         "parse": {"model": "benepar_en3"},
         "silver": {"exclusive": True},
     },
+    permanent_ids=True,
     public_ids=True,
     mend_id=repair_bates,
 )

@@ -66,5 +66,6 @@ SOURCE = Source(
         )
     ],
     benchmarked_in="incidents",
+    permanent_ids=True,
     republish=False,
 )

@@ -58,6 +58,7 @@ SOURCE = Source(
     references=[*monsanto.SOURCE.references, *enron.SOURCE.references],
     benchmarked_in="thesis",
     defaults={"benchmark": {"tune_for": "accuracy"}},
+    permanent_ids=True,
     public_ids=True,
     check=check,
     watch=watch,

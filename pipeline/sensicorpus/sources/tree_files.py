@@ -27,6 +27,7 @@ class TreeSet:
     split: str
     path: Path
     member: str = ""  # within a zip file
+    sensitive_class: str = ""  # for Monsanto's wrapped files, whose labels are the documents' classes
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,19 @@ def read_set(tree_set: TreeSet) -> Iterator[tuple[TreeLine, int]]:
                 if line.strip():
                     try:
                         tree = read_line(line)
-                        yield tree, _value(tree.label, tree_set.labels)
+                        yield tree, _value(tree.label, tree_set)
                     except ValueError as error:
                         raise SensicorpusError(f"{where}, line {number}: {error}.") from error
     except zipfile.BadZipFile as error:
         raise SensicorpusError(f"{where} is damaged: {error}") from error
 
 
-def _value(label: str, labels: str) -> int:
+def _value(label: str, tree_set: TreeSet) -> int:
+    labels = tree_set.labels
+    if tree_set.sensitive_class:
+        if f"trees{label}" not in _TYPES:
+            raise ValueError(f"the label '{label}' is not a class from 0 to 3")
+        return int(label == tree_set.sensitive_class)
     if labels == "golden" and re.fullmatch(r"0(\.\d+)?|1(\.0+)?", label):
         return round(float(label) * ANNOTATORS)
     if labels == "silver" and label in ("0", "1", "4"):  # the Enron files write 4 for sensitive
@@ -92,6 +98,8 @@ def find_sets(location: Path, rename: list[str] | None = None) -> list[TreeSet]:
         if name and not name[0].startswith(".") and "manual_sensitive" not in name[0]:
             type = _TYPES.get(name[1] or folder) or type_name(name[1] or folder)
             found = TreeSet(type, "golden" if "manual_fraction" in name[0] else "silver", name[2].lower(), path, member)
+            if "_orig" in name[0] and (number := re.fullmatch(r"trees([0-3])", name[1] or folder)):
+                found = replace(found, sensitive_class=number[1])
             candidates.setdefault((type, found.labels, found.split), {}).setdefault("_orig" in name[0], []).append(
                 found
             )
@@ -125,4 +133,6 @@ def _text_files(location: Path) -> Iterator[tuple[Path, str, str]]:
             for member in members:
                 if not stays_inside(member):
                     raise SensicorpusError(f"{path.name} is refused: its member '{member}' points outside it.")
-                yield path, member, path.stem if path.stem in _TYPES else PurePosixPath(member).parent.name or path.stem
+                inner = PurePosixPath(member).parent.name
+                known = (name for name in (path.stem, inner, path.resolve().parent.name) if name in _TYPES)
+                yield path, member, next(known, inner or path.stem)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -27,6 +27,7 @@ class Corpus:
     name: str
     params: Params
     inputs: set[str] = field(default_factory=set, compare=False)  # the stages' outputs that were asked for
+    outputs: set[str] = field(default_factory=set, compare=False)  # and those that were written
 
     @classmethod
     def open(cls, name: str, root: Path | None = None) -> Self:
@@ -57,24 +58,42 @@ class Corpus:
     def release(self) -> Path:
         return self.processed / "release"
 
+    @property
+    def how_to_build(self) -> str:
+        return f"Run: dvc repro report@{self.name}"
+
     def built(self, file: str, stage: str) -> Path:
         """The path of a stage's output, which must exist by now."""
         if not (self.processed / file).exists():
-            raise SensicorpusError(
-                f"The {stage} stage has not run for '{self.name}'. Run: dvc repro report@{self.name}"
-            )
+            raise SensicorpusError(f"The {stage} stage has not run for '{self.name}'. {self.how_to_build}")
         self.inputs.add(file)
         return self.processed / file
 
+    def damaged(self, file: str, cause: object) -> SensicorpusError:
+        return SensicorpusError(f"processed/{self.name}/{file} is damaged: {cause}. {self.how_to_build}")
+
     def count(self, table: Table) -> int:
-        return pq.read_metadata(self.built(table.file, table.stage)).num_rows
+        with self._reading(table) as path:
+            return pq.read_metadata(path).num_rows
 
     def batches(self, table: Table, columns: list[str] | None = None, rows: int | None = None) -> Iterator[pa.Table]:
-        return read_batches(self.built(table.file, table.stage), rows or table.batch_rows, columns)
+        with self._reading(table) as path:
+            yield from read_batches(path, rows or table.batch_rows, columns)
 
     def frame(self, table: Table, columns: list[str] | None = None) -> pd.DataFrame:
         """A whole table at once: for ids and labels, not for text or trees."""
-        return pq.ParquetFile(self.built(table.file, table.stage)).read(columns).to_pandas()
+        with self._reading(table) as path:
+            return pq.ParquetFile(path).read(columns).to_pandas()
+
+    @contextmanager
+    def _reading(self, table: Table) -> Iterator[Path]:
+        path = self.built(table.file, table.stage)
+        try:
+            if table.columns.keys() - pq.read_schema(path).names:
+                raise SensicorpusError(f"An earlier release of sensicorpus built '{self.name}'. {self.how_to_build}")
+            yield path
+        except (pa.ArrowInvalid, OSError) as error:
+            raise self.damaged(table.file, str(error).rstrip(". \n")) from error
 
     def select(self, table: Table, key: str, values: Iterable[Any], columns: list[str] | None = None) -> pd.DataFrame:
         """The rows whose `key` is one of `values`, found without holding the others."""
@@ -85,6 +104,7 @@ class Corpus:
         return pa.concat_tables(found).to_pandas()
 
     def writer(self, table: Table) -> AbstractContextManager[Writer]:
+        self.outputs.add(table.file)
         return write_table(self.processed / table.file, table.schema, table.batch_rows)
 
     def write_frame(self, table: Table, frame: pd.DataFrame) -> None:
@@ -93,7 +113,13 @@ class Corpus:
 
     def read_facts(self, stage: str) -> dict[str, Any]:
         """What a stage found out besides its tables, for the release and the report."""
-        return json.loads(self.built(f"stages/{stage}.json", stage).read_bytes())
+        return self.read_json(f"stages/{stage}.json", stage)
+
+    def read_json(self, file: str, stage: str) -> dict[str, Any]:
+        try:
+            return json.loads(self.built(file, stage).read_bytes())
+        except ValueError as error:
+            raise self.damaged(file, error) from error
 
     def types(self) -> list[str]:
         if self.source.imported:
@@ -101,4 +127,5 @@ class Corpus:
         return self.read_facts("silver")["types"]
 
     def write_facts(self, stage: str, facts: dict[str, Any]) -> None:
+        self.outputs.add(f"stages/{stage}.json")
         write_json(self.processed / f"stages/{stage}.json", facts)

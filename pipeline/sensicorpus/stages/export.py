@@ -1,36 +1,38 @@
 """Write the release: the sets, the files that describe them, and the manifest."""
 
-from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.core import tables
 from sensicorpus.release.describing import describe_release
 from sensicorpus.release.sets import SetWriter
-from sensicorpus.release.withholding import read_withhold_list
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared import release_rows
 from sensicorpus.stages.shared.summary import about, summarise
-from sensicorpus.support.errors import listing
+from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.files import atomic
-from sensicorpus.support.progress import warn
+
+_ONLY_CHOICES = ("source", "preset", "extract", "silver", "split", "golden")  # these params hold no words of the user's
 
 
 def run(corpus: Corpus) -> str:
-    listed = read_withhold_list(AnnotationFolder(corpus.annotation).withhold)
     gather = release_rows.imported if corpus.source.imported else release_rows.built
-    keys, withholder, batches = gather(corpus, listed)
+    keys, withholder, batches = gather(corpus)
+    types = list(dict.fromkeys(type for type, _, _ in keys))
+    if named := [type for type in types if withholder.mask(type) != type]:
+        raise SensicorpusError(f"The type {listing(named)} bears a term from withhold.yaml as its name. Rename it.")
     with atomic(corpus.release) as folder:
-        with SetWriter(folder, keys) as sets:
-            for key, rows in batches:
-                sets.add(key, rows)
-        withholder.require_matches()
+        sets = SetWriter(folder, keys)
+        for key, rows in batches:
+            sets.add(key, rows)
+        sets.close()
         counts = sets.counts()
-        described = about(corpus, list(dict.fromkeys(type for type, _, _ in keys)))
-        described["definitions"] = {type: withholder.mask(text) for type, text in described["definitions"].items()}
+        params = corpus.params.published()
+        params |= {name: withholder.mask_all(value) for name, value in params.items() if name not in _ONLY_CHOICES}
         build = summarise(corpus) | {"withheld": {"removed": len(withholder.removed), "masked": withholder.masked}}
-        describe_release(folder, described, corpus.params.published(), build, counts, corpus.source.references)
+        build["missing_documents"] = withholder.mask_all(build["missing_documents"])
+        describe_release(
+            folder, withholder.mask_all(about(corpus, types)), params, build, counts, corpus.source.references
+        )
     with corpus.writer(tables.WITHHELD) as withheld:
         withheld.add_rows(withholder.removed)
-    if unmatched := withholder.unmatched(listed.terms):
-        warn(f"No sentence has these terms from withhold.yaml: {listing(unmatched)}")
     result = f"{sum(entry['rows'] for entry in counts):,} rows in {len(counts)} sets"
     if withholder.removed or withholder.masked:
         result += f"; withheld {len(withholder.removed):,} sentences and masked {withholder.masked:,}"

@@ -47,15 +47,15 @@ def _inputs(stage: str, corpus: Corpus) -> str | None:
         case "parse" if not corpus.source.imported:
             return models.signature(params.parse.model)
         case "silver":
-            return contents_digest([params.labels or corpus.source.labels, annotation.reviews])
+            return contents_digest([params.labels or corpus.source.labels, annotation.sole(annotation.reviews)])
         case "split":
-            return contents_digest([annotation.pins])
+            return contents_digest([annotation.sole(annotation.pins)])
         case "golden":
-            return contents_digest([*annotation.vote_files(), annotation.decisions])
+            return contents_digest([*annotation.vote_files(), annotation.sole(annotation.decisions)])
         case "benchmark":
             return digest([file_stamp(params.benchmark.glove)])
         case "export":
-            return contents_digest([annotation.types, annotation.withhold])
+            return contents_digest([annotation.types, annotation.sole(annotation.withhold)])
     return None
 
 

@@ -3,18 +3,17 @@
 import pandas as pd
 
 from sensicorpus.annotation.agreement import measure_votes
-from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.merging import merge_votes, vote_frame
 from sensicorpus.core import tables
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.ballots import Ballots
 from sensicorpus.support.errors import listing
-from sensicorpus.support.progress import bar, warn
+from sensicorpus.support.progress import warn
 
 
-def current_votes(corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+def current_votes(corpus: Corpus, ballots: Ballots) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The votes on sentences that are in the corpus, the votes on those that are gone, and the sentences' places."""
-    files = bar(AnnotationFolder(corpus.annotation).vote_files(), label="golden", unit="annotators")
-    votes = vote_frame(files, corpus.types())
+    votes = vote_frame(ballots.votes(), corpus.types())
     places = _places(corpus, votes)
     found = pd.MultiIndex.from_frame(votes[["type", "sentence_id"]]).isin(places.index)
     if not found.all():
@@ -24,8 +23,9 @@ def current_votes(corpus: Corpus) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFr
 
 
 def run(corpus: Corpus) -> str:
-    votes, orphans, places = current_votes(corpus)
-    decisions = vote_frame([AnnotationFolder(corpus.annotation).decisions], corpus.types())
+    ballots = Ballots(corpus)
+    votes, orphans, places = current_votes(corpus, ballots)
+    decisions = vote_frame({"": ballots.decisions()}, corpus.types())
     merged = merge_votes(votes, decisions, corpus.params.golden)
     golden = (
         merged.dropna(subset="label").join(places).reset_index().astype({"label": int}).sort_values(["type", "row"])

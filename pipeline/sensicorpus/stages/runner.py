@@ -7,7 +7,7 @@ from filelock import FileLock, Timeout
 
 from sensicorpus.core import tables
 from sensicorpus.parsing.models import check_available
-from sensicorpus.stages import fingerprint, receipts
+from sensicorpus.stages import STAGES, fingerprint, receipts
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import remove
@@ -32,14 +32,22 @@ def run_stage(stage: str, corpus: Corpus) -> str:
             remove(leftover)  # from a build that was killed
         if stage == "fingerprint":
             return fingerprint.run(corpus)
+        if before := _stage_before(stage):
+            receipts.require_in_step(corpus, before)
         began_with = fingerprint.fingerprint(stage, corpus)
         corpus.inputs.clear()
+        corpus.outputs.clear()
         if corpus.source.imported and stage in _NOT_FOR_IMPORTED:
             result = _pass_over(stage, corpus)
         else:
             result = import_module(f"sensicorpus.stages.{stage}").run(corpus)
         receipts.write(stage, corpus, began_with)
         return result
+
+
+def _stage_before(stage: str) -> str | None:
+    needed = [name for name in list(STAGES)[: list(STAGES).index(stage)] if name != "benchmark"]
+    return needed[-1] if needed else None
 
 
 def _pass_over(stage: str, corpus: Corpus) -> str:

@@ -1,25 +1,38 @@
 """Gather the documents' labels, group the documents, and label each sentence for each type."""
 
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.annotation.register import Register
 from sensicorpus.annotation.reviews import read_reviews
 from sensicorpus.core import tables
 from sensicorpus.labelling.documents import label_documents
 from sensicorpus.labelling.groups import group_documents
-from sensicorpus.labelling.labels_file import read_labels
 from sensicorpus.labelling.silver import label_sentences
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.entries import Finder, ListedLabels, listed_labels
+from sensicorpus.stages.shared.identity import track
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, warn
+
+_WORDING = {
+    "labels_without_document": "Labelled, but not among the documents",
+    "labels_followed": "These rows' labels followed their documents to another name",
+    "documents_without_labels": "Without labels, so in no set",
+    "disputed_reviews": "Reviewers disagree on these, so they lack that label",
+}
 
 
 def run(corpus: Corpus) -> str:
     params = corpus.params
     documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id", "family"])
-    labels, facts = _document_labels(corpus, documents, params.labels or corpus.source.labels)
+    register = track(corpus)
+    listed = listed_labels(corpus, Finder(corpus, register))
+    labels, facts = _document_labels(corpus, documents, listed, register)
+    families = {name: entry.metadata["family"] for name, entry in listed.entries.items() if "family" in entry.metadata}
+    documents["family"] = [families.get(file_id, family) for _, file_id, family in documents.itertuples(index=False)]
 
     sentences = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
     occurrences = corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"])
@@ -44,20 +57,33 @@ def run(corpus: Corpus) -> str:
     return f"sensitive sentences: {', '.join(released.values())}"
 
 
-def _document_labels(corpus: Corpus, documents: pd.DataFrame, path: Path | None) -> tuple[pd.DataFrame, dict]:
-    labels_file = read_labels(path, corpus.params.types) if path else None
-    reviews = {
-        doc_id: review.labels for doc_id, review in read_reviews(AnnotationFolder(corpus.annotation).reviews).items()
-    }
-    labels, types, unmatched = label_documents(documents, corpus.frame(tables.SOURCE_LABELS), labels_file, reviews)
+def _document_labels(
+    corpus: Corpus, documents: pd.DataFrame, listed: ListedLabels, register: Register
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    annotation = AnnotationFolder(corpus.annotation)
+    verdicts, gone = read_reviews(annotation.sole(annotation.reviews), register)
+    labels, types = label_documents(
+        documents,
+        corpus.frame(tables.SOURCE_LABELS),
+        listed.types,
+        {name: entry.labels for name, entry in listed.entries.items()},
+        {doc_id: verdict.labels for doc_id, verdict in verdicts.items()},
+    )
     judged_files = documents["file_id"][documents["doc_id"].isin(labels["doc_id"])]
-    unlabelled = documents["file_id"][~documents["file_id"].isin(judged_files)].unique().tolist() if path else []
-    if unmatched:
-        warn(f"Labelled, but not among the documents: {listing(unmatched)}")
+    unlabelled = (
+        documents["file_id"][~documents["file_id"].isin(judged_files)].unique().tolist() if listed.types else []
+    )
+    facts = {
+        "labels_without_document": listed.unmatched + gone,
+        "labels_followed": listed.followed,
+        "documents_without_labels": unlabelled,
+        "disputed_reviews": [doc_id for doc_id, verdict in verdicts.items() if None in verdict.labels.values()],
+    }
+    for fact, names in facts.items():
+        if names:
+            warn(f"{_WORDING[fact]}: {listing(names)}")
     if labels.empty:
         raise SensicorpusError(
             f"'{corpus.name}' is empty: none of its documents has a label ({listing(unlabelled, 3)})."
         )
-    if unlabelled:
-        warn(f"Without labels, so in no set: {listing(unlabelled)}")
-    return labels, {"types": types, "labels_without_document": unmatched, "documents_without_labels": unlabelled}
+    return labels, {"types": types} | facts

@@ -5,17 +5,20 @@ import pandas as pd
 
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.pins import read_pins
+from sensicorpus.annotation.register import Register
 from sensicorpus.core import tables
 from sensicorpus.core.splits import SPLITS, THESIS_SIZES
 from sensicorpus.labelling import placing
 from sensicorpus.stages.corpus import Corpus
-from sensicorpus.support.errors import listing
+from sensicorpus.stages.shared.identity import track
+from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, warn
 
 
 def run(corpus: Corpus) -> str:
     params = corpus.params
-    pins = read_pins(AnnotationFolder(corpus.annotation).pins)
+    register = track(corpus)
+    pins = _checked_pins(corpus, register)
     places = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
     silver = corpus.frame(tables.SILVER)
     judged = corpus.frame(tables.LABELS, ["doc_id"])["doc_id"]
@@ -24,7 +27,14 @@ def run(corpus: Corpus) -> str:
         owner = pd.Index(documents["doc_id"]).get_indexer(places["doc_id"])
     else:
         owner = placing.owners(places, corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"]), documents)
-    documents["split"] = placing.split_documents(documents, owner, silver, pins, _shares(corpus), params.seed)
+    documents["split"] = placing.split_documents(
+        documents.assign(name=documents["doc_id"].map(register.first_names())),
+        owner,
+        silver,
+        pins,
+        _shares(corpus),
+        params.seed,
+    )
     places[["doc_id", "group_id", "split"]] = documents.iloc[owner].reset_index(drop=True)
     if params.split.by == "sentence":
         places["split"] = placing.split_rows(places["row"], _shares(corpus), params.seed, exact=False)
@@ -43,6 +53,23 @@ def run(corpus: Corpus) -> str:
     sizes = places["split"].value_counts()
     shares = ", ".join(f"{split} {sizes.get(split, 0):,}" for split in SPLITS)
     return f"{shares} sentences, from {documents['group_id'].nunique():,} groups" + (", pinned" if pins else "")
+
+
+def _checked_pins(corpus: Corpus, register: Register) -> dict[str, str]:
+    annotation = AnnotationFolder(corpus.annotation)
+    pins, confirm = read_pins(annotation.sole(annotation.pins), register), f"run: sensicorpus confirm {corpus.name}"
+    if pins.contradictory:
+        disputed = (f"{doc_id} ({' and '.join(sorted(splits))})" for doc_id, splits in pins.contradictory.items())
+        raise SensicorpusError(
+            f"{annotation.pins.name} pins documents to more than one split, as after a merge: {listing(disputed, 8)}. "
+            f"Delete one side's lines or, to put each in test before dev and in dev before train, {confirm}"
+        )
+    if pins.untraced and register.contents.keys() - pins.splits.keys():
+        raise SensicorpusError(
+            f"These documents are pinned to dev or test and cannot be found: {listing(pins.untraced, 8)}. If they "
+            f"were moved, move them back for one build, so that they can be followed. If they are gone, {confirm}"
+        )
+    return pins.splits
 
 
 def _shares(corpus: Corpus, type: str = "") -> np.ndarray:

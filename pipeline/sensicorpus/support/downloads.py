@@ -44,6 +44,7 @@ class Remote:
     other_names: Sequence[str] = ()
     may_differ: Sequence[str] = ()  # locations whose copy is known not to need `hashes`
     bytes_vary: bool = False  # then `check` alone decides, and no hash is enforced
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # never sent on to another host
 
 
 class Unavailable(SensicorpusError):
@@ -215,7 +216,7 @@ def _read_json(session: requests.Session, url: str) -> Any:
 def _append(session: requests.Session, url: str, part: Path, remote: Remote) -> None:
     """Add the rest of a file to what `part` holds."""
     have, tag = _size(part), part.with_suffix(".tag")
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    headers = {"Accept-Encoding": "identity", **remote.headers} | ({"Range": f"bytes={have}-"} if have else {})
     if have and tag.exists():
         headers["If-Range"] = tag.read_text()
     with session.get(url, headers=headers, stream=True, timeout=http.TIMEOUT) as response:
@@ -224,6 +225,10 @@ def _append(session: requests.Session, url: str, part: Path, remote: Remote) -> 
         if have and (response.status_code == 416 or misplaced):
             part.unlink()
             return _append(session, url, part, remote)
+        if not response.ok and response.status_code not in http.PASSING_STATUSES:
+            raise _Refused(
+                f"HTTP {response.status_code}. {http.message_in(response, remote.headers.values())}".strip(". ")
+            )
         response.raise_for_status()
         if not resumes:
             have = 0

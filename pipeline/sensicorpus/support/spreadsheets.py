@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from sensicorpus.support.decoding import decode
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.files import atomic
 
@@ -20,6 +21,7 @@ _BLANK = {"", "na", "n/a", "#n/a", "nan", "null"}
 _END = "\ue000"  # put after a file's text: an unclosed quote swallows it, as it silently swallows rows
 
 Line = tuple[int, list[str]]
+Header = tuple[int, int, list[str], Iterator[Line]]  # its rank, line number and cells, and the lines under it
 
 
 @dataclass(frozen=True)
@@ -56,23 +58,44 @@ def read_sheet(path: Path, required: Collection[str] = ()) -> Sheet:
     if path.stat().st_size > MAX_MEGABYTES << 20:
         raise SensicorpusError(f"{path.name} is larger than {MAX_MEGABYTES} MB, the limit for a spreadsheet.")
     try:
-        candidates = []
-        for lines in _worksheets(path) if zipfile.is_zipfile(path) else _delimited(path):
-            top = list(islice((line for line in lines if any(line[1])), HEADER_WITHIN_ROWS))
-            for at, (number, cells) in enumerate(top):
-                names = {key(cell) for cell in cells if cell}
-                if len(names) > 1 and names.issuperset(required):
-                    rank = (
-                        0 if required else -sum(map(bool, cells)) - (not cells[0] and not at)
-                    )  # a corner may be blank
-                    candidates.append((rank, number, cells, chain(top[at + 1 :], lines)))
-        if candidates:
-            _, number, header, rest = min(candidates, key=lambda candidate: candidate[:2])
-            return _sheet(path, header, number, rest)
+        if zipfile.is_zipfile(path):
+            headers = _workbook_headers(path, required)
+        else:
+            headers = [header for lines in _delimited(path) if (header := _find_header(lines, required))]
+        if headers:
+            _, number, cells, rest = min(headers, key=lambda header: header[:2])
+            return _sheet(path, cells, number, rest)
     except csv.Error as error:
         raise SensicorpusError(f"{path.name} cannot be read as CSV or TSV: {error}") from error
     wanted = f" with {listing(repr(name) for name in required)} and" if required else " with"
     raise SensicorpusError(f"{path.name} has no header row{wanted} at least two columns. Is it CSV, TSV or xlsx?")
+
+
+def _find_header(lines: Iterator[Line], required: Collection[str]) -> Header | None:
+    top = list(islice((line for line in lines if any(line[1])), HEADER_WITHIN_ROWS))
+    candidates = []
+    for at, (number, cells) in enumerate(top):
+        names = {key(cell) for cell in cells if cell}
+        if len(names) > 1 and names.issuperset(required):
+            has_blank_corner = not cells[0] and not at
+            rank = 0 if required else -sum(map(bool, cells)) - has_blank_corner
+            candidates.append((rank, number, cells, chain(top[at + 1 :], lines)))
+    return min(candidates, key=lambda header: header[:2], default=None)
+
+
+def _workbook_headers(path: Path, required: Collection[str]) -> list[Header]:
+    """That of the sheet which the workbook opens on or, if it has none, of the one visible sheet that has."""
+    headers = {}
+    for title, is_active, lines in _worksheets(path):
+        if header := _find_header(lines, required):
+            if is_active:
+                return [header]
+            headers[title] = header
+    if len(headers) > 1:
+        raise SensicorpusError(
+            f"{path.name}: any of the sheets {listing(headers)} could be meant. Save it with that one open."
+        )
+    return list(headers.values())
 
 
 def _sheet(path: Path, header: list[str], header_line: int, lines: Iterator[Line]) -> Sheet:
@@ -97,26 +120,29 @@ def _sheet(path: Path, header: list[str], header_line: int, lines: Iterator[Line
 
 def _delimited(path: Path) -> Iterator[Iterator[Line]]:
     """The file as each separator would read it. Only the right one gives the header."""
-    from charset_normalizer import from_path
-
-    text = str(from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best() or "")
+    text = decode(path.read_bytes())
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
         yield ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
 
 
-def _worksheets(path: Path) -> Iterator[Iterator[Line]]:
+def _worksheets(path: Path) -> Iterator[tuple[str, bool, Iterator[Line]]]:
+    """Each visible sheet's title, whether the workbook opens on it, and its rows."""
     from openpyxl import load_workbook
 
     content = io.BytesIO(path.read_bytes())
     try:
-        worksheets = load_workbook(content, read_only=True, data_only=True).worksheets
+        workbook = load_workbook(content, read_only=True, data_only=True)
+        worksheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+        for sheet in worksheets:
+            sheet.reset_dimensions()  # some programs state too few rows
         tables = [[list(map(_cell_text, row)) for row in sheet.iter_rows(values_only=True)] for sheet in worksheets]
     except Exception as error:  # a damaged workbook raises almost any class
         raise SensicorpusError(
             f"{path.name} is damaged, or is not an xlsx file. Save it again as xlsx or CSV."
         ) from error
-    return (enumerate(rows, 1) for rows in tables)
+    for sheet, rows in zip(worksheets, tables, strict=True):
+        yield sheet.title, sheet is workbook.active, enumerate(rows, 1)
 
 
 def _cell_text(value: object) -> str:

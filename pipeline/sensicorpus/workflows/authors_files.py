@@ -7,6 +7,7 @@ import pandas as pd
 
 from sensicorpus.annotation.importing import ByAnnotator
 from sensicorpus.annotation.votes import ANSWERS, UNNAMED, Vote
+from sensicorpus.core.ids import text_id
 from sensicorpus.release.audit import COLUMNS, Batches
 from sensicorpus.sources.tree_files import ANNOTATORS, find_sets, read_set
 from sensicorpus.support.errors import SensicorpusError
@@ -19,7 +20,7 @@ def tree_file_batches(location: Path) -> Batches:
         least = ANNOTATORS / 2 if found.labels == "golden" else 0
         for lines in batched(read_set(found), 8192):
             rows = [
-                (sentence_id(text := " ".join(line.tokens)), line.document or None, text, int(value > least))
+                (text_id(text := " ".join(line.tokens)), line.document or None, text, int(value > least))
                 for line, value in lines
             ]
             yield (found.type, found.labels, found.split), pd.DataFrame(rows, columns=COLUMNS)

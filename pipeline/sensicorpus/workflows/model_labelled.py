@@ -8,10 +8,11 @@ import pyarrow as pa
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.reviews import read_reviews
 from sensicorpus.core import tables
-from sensicorpus.release.withholding import read_withhold_list
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared import release_rows
 from sensicorpus.stages.shared.document_rows import document_labels
+from sensicorpus.stages.shared.identity import track
+from sensicorpus.stages.shared.withheld import withholder_for
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.workflows.pinning import pin_splits
 from sensicorpus.workflows.reviewing import predict_documents
@@ -36,7 +37,7 @@ def export_predictions(corpus: Corpus, path: Path) -> Counter[str]:
         document_labels(corpus),
     )
     held_out = splits["doc_id"][splits["group_id"].isin(splits["group_id"][splits["split"] != "train"])]
-    wanted = set(splits["doc_id"]) - {*held_out, *labels.index, *read_reviews(annotation.reviews)}
+    wanted = set(splits["doc_id"]) - {*held_out, *labels.index, *read_reviews(annotation.reviews, track(corpus))[0]}
     if not wanted:
         raise SensicorpusError(f"'{corpus.name}' has no unlabelled documents outside dev and test.")
     triage, probabilities = predict_documents(corpus, labels[~labels.index.isin(held_out)], wanted)
@@ -51,7 +52,7 @@ def export_predictions(corpus: Corpus, path: Path) -> Counter[str]:
         members[type, "model", "train"] = places[["row"]].assign(
             label=(chances >= threshold).astype(int), probability=chances
         )
-    withholder, batches = release_rows.sentence_batches(corpus, members, read_withhold_list(annotation.withhold))
+    batches = release_rows.sentence_batches(corpus, members, withholder_for(corpus))
     counts: Counter[str] = Counter()
     with tables.write_table(path, SCHEMA) as writer:
         for (type, _, _), rows in batches:
@@ -61,5 +62,4 @@ def export_predictions(corpus: Corpus, path: Path) -> Counter[str]:
                 )
             )
             counts[type] += len(rows)
-        withholder.require_matches()
     return counts

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from configobj import ConfigObj
+from dulwich.repo import Repo
 from ruamel.yaml import YAML
 
 from sensicorpus.annotation.folder import AnnotationFolder
@@ -49,9 +50,24 @@ def _configure_dvc(folder: Path) -> None:
     config = ConfigObj(str(TEMPLATE / ".dvc/config"))
     config.merge(ConfigObj(str(folder / ".dvc/config")))
     config.filename = None
-    if not any((parent / ".git").exists() for parent in (folder.resolve(), *folder.resolve().parents)):
-        config["core"]["no_scm"] = "true"
     write_text(folder / ".dvc/config", "\n".join(config.write()) + "\n")
+    # DVC must be told whether there is Git. With a repository from the start, that never changes.
+    if not _is_in_git(folder):
+        Repo.init(str(folder), default_branch=b"main").close()
+
+
+def allow_git(folder: Path) -> bool:
+    """Stop telling DVC that there is no Git, where there is by now. Returns whether that changed anything."""
+    config = ConfigObj(str(folder / ".dvc/config"))
+    if not _is_in_git(folder) or config.get("core", {}).pop("no_scm", None) is None:
+        return False
+    config.filename = None
+    write_text(folder / ".dvc/config", "\n".join(config.write()) + "\n")
+    return True
+
+
+def _is_in_git(folder: Path) -> bool:
+    return any((parent / ".git").exists() for parent in (folder.resolve(), *folder.resolve().parents))
 
 
 def round_trip_yaml() -> YAML:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,7 +13,6 @@ from sensicorpus.support import http
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import stays_inside
 
-PAGE = 500
 POLL_SECONDS, LONGEST_WAIT = 2.0, 1800.0
 UPLOAD_TIMEOUT = (60.0, 900.0)  # the answer comes only once the file is stored
 _DATASET = "/api/datasets/:persistentId"
@@ -35,6 +34,9 @@ class File:
     id: int
     algorithm: str  # as hashlib names it
     checksum: str
+    restricted: bool = False
+    description: str = ""
+    categories: list[str] = field(default_factory=list)
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "File":
@@ -44,7 +46,15 @@ class File:
         if not stays_inside(path):
             raise DataverseError(f"The dataset is refused: its file '{path}' points outside it.")
         checksum = data["checksum"]
-        return cls(path, int(data["id"]), checksum["type"].lower().replace("-", ""), checksum["value"].lower())
+        return cls(
+            path,
+            int(data["id"]),
+            checksum["type"].lower().replace("-", ""),
+            checksum["value"].lower(),
+            bool(record.get("restricted")),
+            record.get("description") or data.get("description") or "",
+            record.get("categories") or [],
+        )
 
 
 class Dataverse:
@@ -54,7 +64,7 @@ class Dataverse:
         self._token = token
         self._session = http.session()
         if token:
-            self._session.headers["X-Dataverse-key"] = token
+            self._session.headers[http.TOKEN_HEADER] = token
 
     def licences(self) -> list[dict[str, Any]]:
         return [licence for licence in self._call("GET", "/api/licenses")["data"] if licence.get("active", True)]
@@ -78,19 +88,17 @@ class Dataverse:
         self._call("PUT", f"{_DATASET}/versions/:draft", doi, json=metadata)
 
     def files(self, doi: str, version: str = ":latest") -> list[File]:
-        records: list[dict[str, Any]] = []
-        while True:
-            page = self._call(
-                "GET", f"{_DATASET}/versions/{version}/files", doi, {"limit": PAGE, "offset": len(records)}
-            )
-            records += page["data"]
-            if not page["data"] or len(records) >= page.get("totalCount", len(records) + (len(page["data"]) == PAGE)):
-                return [File.from_record(record) for record in records]
+        # In one answer. The server sorts by name alone, so pages could skip or repeat files of one name.
+        answer = self._call("GET", f"{_DATASET}/versions/{version}/files", doi, timeout=UPLOAD_TIMEOUT)
+        if len(answer["data"]) < answer.get("totalCount", 0):
+            raise DataverseError(f"{self.server} listed only {len(answer['data']):,} of the files of {doi}.")
+        return [File.from_record(record) for record in answer["data"]]
 
-    def upload(self, doi: str, path: str, source: Path, replacing: File | None = None) -> File:
+    def upload(self, doi: str, path: str, source: Path, replacing: File | None, restrict: bool) -> File:
         folder, _, name = path.rpartition("/")
-        # A replacement inherits nothing, so the folder is sent again.
-        details = {"directoryLabel": folder, "tabIngest": "false", "forceReplace": True}
+        details: dict[str, Any] = {"directoryLabel": folder, "tabIngest": "false", "restrict": restrict}
+        if replacing:  # it inherits nothing
+            details |= {"forceReplace": True, "description": replacing.description, "categories": replacing.categories}
         parts = {"file": (name, source.read_bytes()), "jsonData": (None, json.dumps(details))}
         target = (f"/api/files/{replacing.id}/replace", None) if replacing else (f"{_DATASET}/add", doi)
         return File.from_record(self._call("POST", *target, files=parts, timeout=UPLOAD_TIMEOUT)["data"]["files"][0])
@@ -110,6 +118,9 @@ class Dataverse:
             time.sleep(POLL_SECONDS)
             waited = True
         return waited
+
+    def download_headers(self) -> dict[str, str]:
+        return {http.TOKEN_HEADER: self._token} if self._token else {}
 
     def file_url(self, file: File) -> str:
         return f"{self.server}/api/access/datafile/{file.id}?format=original"
@@ -137,7 +148,7 @@ class Dataverse:
 
     def _envelope(self, response: requests.Response, path: str) -> dict[str, Any]:
         if response.is_redirect:
-            raise DataverseError(f"{self.server} redirects elsewhere. Set publish.server to the server's own address.")
+            raise DataverseError(f"{self.server} redirects elsewhere. Give the server's own address.")
         try:
             if "data" in (answer := json.loads(response.content)) or answer["status"] == "OK":
                 return answer
@@ -146,10 +157,8 @@ class Dataverse:
         raise DataverseError(f"{self.server}{path} did not answer as Dataverse does.", response.status_code, True)
 
     def _explain(self, error: requests.RequestException, path: str) -> str:
-        try:
-            detail = str(json.loads(error.response.content)["message"]) if error.response is not None else ""
-        except (ValueError, KeyError, TypeError):
-            detail = "A proxy or firewall answered, not Dataverse."
-        if self._token:
-            detail = detail.replace(self._token, "[token]")  # Dataverse quotes a token that it does not know
-        return f"{self.server}{path}: {http.describe(error)}. {detail[:500]}".strip()
+        detail = ""
+        if error.response is not None:
+            detail = http.message_in(error.response, self.download_headers().values())
+            detail = detail or "A proxy or firewall answered, not Dataverse."
+        return f"{self.server}{path}: {http.describe(error)}. {detail}".strip()

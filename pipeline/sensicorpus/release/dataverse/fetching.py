@@ -4,10 +4,11 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from filecmp import cmp
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, urlsplit
 
 import requests
@@ -31,19 +32,23 @@ _REFERENCE = re.compile(r"(?:doi:|https://doi\.org/)(10\.\d+/[^@\s]+)(?:@v?(\d+)
 class Published:
     """One published version of a dataset. `reference` is a DOI, with @VERSION unless the latest is meant."""
 
-    def __init__(self, reference: str, server: str | None = None) -> None:
+    def __init__(self, reference: str, server: str | None = None, with_token: bool = True) -> None:
         if not (parts := _REFERENCE.fullmatch(reference.strip())):
             raise SensicorpusError(
                 f"'{reference}' is not a DOI. Write doi:10.7910/DVN/ABC123, or add @1.0 for a version."
             )
-        self.doi = f"doi:{parts[1].upper()}"
+        self.doi = f"doi:{parts[1]}"  # older servers mind its letter case
         self._server = server or os.environ.get("DATAVERSE_URL")
-        self._cache = cache_folder("dataverse", quote(self.doi, safe=""))
+        self._is_named = with_token and bool(self._server)
+        self._cache = cache_folder("dataverse", quote(f"doi:{parts[1].upper()}", safe=""))
         self.version = f"{int(parts[2])}.{int(parts[3] or 0)}" if parts[2] else self._latest_version()
         self.folder = self._cache / self.version
         listing_path = self._cache / f"{self.version}.json"
         if not listing_path.exists():
-            write_json(listing_path, [asdict(file) for file in self._api().files(self.doi, self.version)])
+            write_json(
+                listing_path,
+                [asdict(file) for file in self._in_either_case(lambda: self._api().files(self.doi, self.version))],
+            )
         self.files = {record["path"]: File(**record) for record in json.loads(listing_path.read_bytes())}
 
     def fetch(self, path: str, sha256: str | None = None) -> Path:
@@ -51,9 +56,9 @@ class Published:
             raise SensicorpusError(f"Version {self.version} of {self.doi} has no {path}.")
         hashes = {"sha256": sha256} if sha256 else {file.algorithm: file.checksum}
         with FileLock(self._cache / "lock"):  # a data loader's workers may all ask at once
-            return Downloader(self.folder).fetch(
-                Remote(path, [self._api().file_url(file)], hashes), discard_damaged=True
-            )
+            api = self._api()
+            remote = Remote(path, [api.file_url(file)], hashes, headers=api.download_headers())
+            return Downloader(self.folder).fetch(remote, discard_damaged=True)
 
     def _api(self) -> Dataverse:
         remembered = self._cache / "server"
@@ -61,14 +66,24 @@ class Published:
             self._server = remembered.read_text() if remembered.exists() else _resolve(self.doi)
         if not remembered.exists():
             write_text(remembered, self._server)
-        return Dataverse(self._server)
+        # A DOI may lead to any server, so the token goes only to one that the user has named.
+        return Dataverse(self._server, token_for(self._server) if self._is_named else None)
+
+    def _in_either_case(self, request: Callable[[], Any]) -> Any:
+        try:
+            return request()
+        except DataverseError as error:
+            if error.status != 404 or self.doi[4:].isupper():
+                raise
+        self.doi = f"doi:{self.doi[4:].upper()}"
+        return request()
 
     def _latest_version(self) -> str:
         cached = sorted(tuple(map(int, path.stem.split("."))) for path in self._cache.glob("[0-9]*.json"))
         try:
             api = self._api()
             api.attempts = 1 if cached else api.attempts  # with a copy at hand, do not keep the user waiting
-            latest = api.version(self.doi, ":latest-published")
+            latest = self._in_either_case(lambda: api.version(self.doi, ":latest-published"))
         except DataverseError as error:
             if not cached:
                 (self._cache / "server").unlink(missing_ok=True)
@@ -77,6 +92,12 @@ class Published:
             warn(f"Using the cached version {version} of {self.doi}, as the server gave no newer one. {error}")
             return version
         return f"{int(latest['versionNumber'])}.{int(latest['versionMinorNumber'])}"
+
+
+def token_for(server: str) -> str | None:
+    """The user's token, unless it would travel unencrypted."""
+    is_safe = server.startswith("https://") or http.is_loopback(urlsplit(server).hostname or "")
+    return os.environ.get("DATAVERSE_API_TOKEN", "").strip() or None if is_safe else None
 
 
 def _resolve(doi: str) -> str:
@@ -110,7 +131,7 @@ def datasets(reference: str, server: str | None) -> Iterator[tuple[Published, st
     api = Dataverse(server or HARVARD)
     for doi in api.datasets_in(reference):
         title = metadata.title(api.version(doi, ":latest-published"))
-        yield Published(doi, api.server), title, re.sub(r"\W+", "_", title or doi).strip("_")[:100]
+        yield Published(doi, api.server, bool(server)), title, re.sub(r"\W+", "_", title or doi).strip("_")[:100]
 
 
 def choose_files(dataset: Published, type: str | None, labels: str | None, split: str | None) -> dict[str, str | None]:

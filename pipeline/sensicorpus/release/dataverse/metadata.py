@@ -49,10 +49,16 @@ def new_dataset(fields: list[dict[str, Any]], licence: dict[str, str], marker: s
     return {"license": licence, "metadataBlocks": {"citation": {"fields": [*fields, subject, other_id]}}}
 
 
-def updated(version: dict[str, Any], fields: list[dict[str, Any]], licence: dict[str, str]) -> dict[str, Any]:
+def updated(
+    version: dict[str, Any], fields: list[dict[str, Any]], licence: dict[str, str], contact: str
+) -> dict[str, Any]:
     """A version's metadata with `fields` put in. What someone added on the server's own pages stays."""
     blocks = version["metadataBlocks"]
     citation = {field["typeName"]: field for field in [*blocks["citation"]["fields"], *fields]}
+    # A server may leave contacts' addresses out of its answers, and yet requires them.
+    contacts = citation.get("datasetContact", {}).get("value") or [{}]
+    address = {"datasetContactEmail": _field("datasetContactEmail", contact)}
+    citation["datasetContact"] = _field("datasetContact", [address | own for own in contacts], "compound")
     kept = {key: value for key, value in version.items() if key != "files"}  # the server drops whatever is not sent
     return kept | {"license": licence, "metadataBlocks": blocks | {"citation": {"fields": list(citation.values())}}}
 

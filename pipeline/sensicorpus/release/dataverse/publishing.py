@@ -33,6 +33,7 @@ class Record:
     file_ids: list[int] = field(default_factory=list)  # the files that we uploaded
     sending: dict[str, str] = field(default_factory=dict)  # the checksums of an upload that has had no answer
     sending_path: str = ""
+    restricted: list[str] = field(default_factory=list)  # the paths that were so when they were last seen
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Step:
     action: str  # add, replace or delete
     path: str
     file: File | None = None
+    restrict: bool = False
 
 
 class Publisher:
@@ -57,6 +59,7 @@ class Publisher:
         if unfit := [path for path in self._paths if not re.fullmatch(r"[A-Za-z0-9_./-]+", path)]:
             raise SensicorpusError(f"Dataverse takes only ASCII in folder names. Rename the type in {unfit[0]}.")
         about = release.manifest["about"]
+        self._contact = contact
         self._fields = metadata.described_fields(about, contact)
         self._licence = metadata.choose_licence(about["licence"], api.licences())
         self._described = {item["typeName"]: item["value"] for item in self._fields} | {"license": self._licence}
@@ -73,10 +76,16 @@ class Publisher:
             raise SensicorpusError(
                 f"Someone else uploaded {listing(clashes)} to the dataset. Move or delete them there."
             )
+        # Access is never widened. Where anything is restricted, a new file may hold the same text.
+        self.record.restricted = sorted(
+            {file.path for file in present if file.restricted}
+            | {*self.record.restricted} - {file.path for file in present}
+        )
         steps = [Step("delete", path, file) for path, file in ours.items() if path not in self._paths]
         for path in self._paths:
             if path not in theirs and not (path in ours and self._matches(ours[path])):
-                steps.append(Step("replace" if path in ours else "add", path, ours.get(path)))
+                restrict = ours[path].restricted if path in ours else bool(self.record.restricted)
+                steps.append(Step("replace" if path in ours else "add", path, ours.get(path), restrict))
         return steps
 
     def metadata_differs(self) -> bool:
@@ -143,7 +152,7 @@ class Publisher:
         self._save()
         if self.metadata_differs():
             changed = [item for item in self._fields if self.record.described.get(item["typeName"]) != item["value"]]
-            self._api.set_metadata(doi, metadata.updated(self._api.version(doi), changed, self._licence))
+            self._api.set_metadata(doi, metadata.updated(self._api.version(doi), changed, self._licence, self._contact))
             self.record.described = self._described
             self._save()
         for step in bar(steps, label="publish", unit="files"):
@@ -158,10 +167,15 @@ class Publisher:
         self.record.sending_path = step.path
         self.record.sending = {name: file_hash(source, name) for name in ("md5", "sha1", "sha256", "sha512")}
         self._save()
-        sent = self._api.upload(doi, step.path, source, step.file)
+        sent = self._api.upload(doi, step.path, source, step.file, step.restrict)
         self.record.file_ids.append(sent.id)
         self.record.sending, self.record.sending_path = {}, ""
         self._save()
+        if step.restrict and not sent.restricted:
+            self._api.delete(sent)
+            raise SensicorpusError(
+                f"The server would not restrict {step.path}, so it was taken out of the draft again."
+            )
         if sent.path != step.path or not self._matches(sent):
             raise DataverseError(
                 f"{step.path} arrived as {sent.path} with the checksum {sent.checksum}.", uncertain=True

@@ -30,5 +30,6 @@ SOURCE = Source(
         "PERSONNEL": "An employee's pay, health, discipline or dismissal.",
     },
     watch=lambda params: stamps(files(Job(params, Path()))),
+    permanent_ids=True,
     labels=LABELS,
 )

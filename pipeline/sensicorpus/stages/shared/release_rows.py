@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import tee
+from itertools import chain, tee
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,15 @@ import pyarrow as pa
 
 from sensicorpus.annotation.merging import apply_rule
 from sensicorpus.core import tables
+from sensicorpus.core.ids import text_id
 from sensicorpus.core.splits import SPLITS
-from sensicorpus.labelling.labels_file import DocumentNames
+from sensicorpus.release.passages import check_terms, find_passages
 from sensicorpus.release.sets import SetKey, templates
-from sensicorpus.release.withholding import Withholder, WithholdList
+from sensicorpus.release.withhold_list import WithholdList, is_id
+from sensicorpus.release.withholding import Withholder
 from sensicorpus.sources.tree_files import ANNOTATORS, TreeSet, read_set
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.withheld import described, withhold_list, withholder_for
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, counted
 from sensicorpus.support.workers import batched, map_batches
@@ -25,49 +28,52 @@ Batches = Iterator[tuple[SetKey, pa.Table]]
 _VOTES = ["votes_sensitive", "votes_not_sensitive"]
 
 
-def built(corpus: Corpus, listed: WithholdList) -> tuple[list[SetKey], Withholder, Batches]:
+def built(corpus: Corpus) -> tuple[list[SetKey], Withholder, Batches]:
     members: dict[SetKey, pd.DataFrame] = {}
     for labels, table, votes in (("silver", tables.SILVER_SETS, []), ("golden", tables.GOLDEN_SETS, _VOTES)):
         for type, rows in corpus.frame(table, ["type", "split", "row", "label", *votes]).groupby("type", sort=False):
             members |= {(type, labels, s): rows[rows["split"] == s].drop(columns=["type", "split"]) for s in SPLITS}
-    return list(members), *sentence_batches(corpus, members, listed)
+    withholder = withholder_for(corpus)
+    return list(members), withholder, sentence_batches(corpus, members, withholder)
 
 
-def sentence_batches(
-    corpus: Corpus, members: dict[SetKey, pd.DataFrame], listed: WithholdList
-) -> tuple[Withholder, Batches]:
+def _merge_masked(
+    corpus: Corpus, members: dict[SetKey, pd.DataFrame], withholder: Withholder
+) -> dict[SetKey, pd.DataFrame]:
+    """Of the sentences that masked terms make alike, one stays. It leaves the sets in which they disagree."""
+    ids = corpus.frame(tables.PLACES, ["sentence_id"])["sentence_id"]
+    after = ids.copy()
+    for batch in corpus.batches(tables.SENTENCES, ["row", "text", "original"]):
+        for row, text, original in zip(*batch.to_pydict().values(), strict=True):
+            if (masked := withholder.mask(text, original)) != text:
+                after[row] = text_id(masked)
+    after = after[~ids.isin(withholder.reasons)]
+    alike = after[after.duplicated(keep=False)]
+    withholder.reasons |= dict.fromkeys(ids[alike.index[alike.duplicated()]], "repeat_once_masked")
+    if alike.empty or corpus.params.silver.conflicts != "exclude":
+        return members
+    disputed: dict[tuple[str, str], pd.Index] = {}
+    for type, labels in {key[:2] for key in members}:
+        rows = pd.concat(rows for key, rows in members.items() if key[:2] == (type, labels))
+        kinds = rows.groupby(rows["row"].map(alike).to_numpy())["label"].nunique()
+        disputed[type, labels] = alike.index[alike.isin(kinds.index[kinds > 1])]
+    return {key: rows[~rows["row"].isin(disputed[key[:2]])] for key, rows in members.items()}
+
+
+def sentence_batches(corpus: Corpus, members: dict[SetKey, pd.DataFrame], withholder: Withholder) -> Batches:
     """Each set's sentences, less what is withheld. `members` gives their `row` numbers, in order, and more columns."""
-    documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id", "public_id"])
-    removed = corpus.select(tables.OCCURRENCES, "doc_id", _withheld_documents(documents, listed))["sentence_id"]
-    unique = listed.terms and not corpus.params.filter.keep_repeats
-    withholder = Withholder(
-        listed, removed, corpus.frame(tables.PLACES, ["sentence_id"])["sentence_id"] if unique else None
-    )
-    return withholder, _built_batches(corpus, members, documents, withholder)
-
-
-def _withheld_documents(documents: pd.DataFrame, listed: WithholdList) -> list[str]:
-    """The listed documents, by name or by their id in a release, each with what is attached to it."""
-    names = DocumentNames({*documents["doc_id"], *documents["file_id"]})
-    by_public_id = dict(zip(documents["public_id"], documents["doc_id"], strict=True))
-    found = {entry: by_public_id.get(entry) or names.find(entry) for entry in listed.documents}
-    if unknown := [entry for entry, doc_id in found.items() if not doc_id]:
-        raise SensicorpusError(f"withhold.yaml lists documents that are not in this corpus: {listing(unknown)}")
-    attached = documents["doc_id"].str.replace(r"(\.\d+)+~*$", "", regex=True)
-    chosen = list(found.values())
-    is_chosen = documents["doc_id"].isin(chosen) | documents["file_id"].isin(chosen) | attached.isin(chosen)
-    return documents["doc_id"][is_chosen].tolist()
-
-
-def _built_batches(
-    corpus: Corpus, members: dict[SetKey, pd.DataFrame], documents: pd.DataFrame, withholder: Withholder
-) -> Batches:
+    if withholder.terms and not corpus.params.filter.keep_repeats:
+        members = _merge_masked(corpus, members, withholder)
+    documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "public_id"])
     places = corpus.frame(tables.PLACES, ["doc_id", "group_id"])
     owner, group = (pd.Index(documents["doc_id"]).get_indexer(places[column]) for column in places)
-    doc_ids = pa.array(documents["doc_id" if corpus.source.public_ids else "public_id"].tolist())
-    group_ids = pa.array(hashlib.sha256(name.encode()).hexdigest()[:12] for name in documents["public_id"])
+    names = documents["doc_id" if corpus.source.public_ids else "public_id"].tolist()
+    doc_ids = pa.array(names)
+    group_ids = pa.array(hashlib.sha256(name.encode()).hexdigest()[:12] for name in names)
 
-    read = corpus.batches(tables.SENTENCES, ["row", "sentence_id", "text", "tokens", "tree", "redacted"], 4096)
+    read = corpus.batches(
+        tables.SENTENCES, ["row", "sentence_id", "text", "original", "tokens", "tree", "redacted"], 4096
+    )
     batches, copies = tee(map(withholder.apply, counted(read, label="export", unit="sentences", total=len(places))))
     for binary in map_batches(templates, (batch["tree"] for batch in copies), corpus.params.workers):
         batch = next(batches)
@@ -89,20 +95,11 @@ def _with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
     return table
 
 
-def imported(corpus: Corpus, listed: WithholdList) -> tuple[list[SetKey], Withholder, Batches]:
+def imported(corpus: Corpus) -> tuple[list[SetKey], Withholder, Batches]:
     corpus.built(tables.FILES.file, "download")  # it holds the tree files' hashes, which makes them an input
     assert corpus.source.tree_sets
     tree_sets = corpus.source.tree_sets(corpus.params, corpus.raw)
-    withheld = [
-        line
-        for found in tree_sets
-        if listed.documents
-        for line, _ in read_set(found)
-        if line.document in listed.documents
-    ]
-    if unknown := set(listed.documents) - {line.document for line in withheld}:
-        raise SensicorpusError(f"withhold.yaml lists documents that are not in this corpus: {listing(sorted(unknown))}")
-    withholder = Withholder(listed, (sentence_id(" ".join(line.tokens)) for line in withheld))
+    withholder = _imported_withholder(withhold_list(corpus), tree_sets, described(corpus, []))
     keys = [(found.type, found.labels, found.split) for found in tree_sets]
     batches = (
         (key, _with_columns(batch, template=templates(batch["tree"])))
@@ -112,12 +109,33 @@ def imported(corpus: Corpus, listed: WithholdList) -> tuple[list[SetKey], Withho
     return keys, withholder, batches
 
 
+def _imported_withholder(listed: WithholdList, tree_sets: list[TreeSet], about: str) -> Withholder:
+    def lines() -> Iterator[tuple[str, str]]:
+        return ((line.document, " ".join(line.tokens)) for found in tree_sets for line, _ in read_set(found))
+
+    check_terms(listed.terms, lambda: chain([about], (text for _, text in lines())))
+    passages = [entry for entry in listed.sentences if not is_id(entry)]
+    reasons = dict.fromkeys(
+        find_passages(passages, lambda: ((text_id(text), {text}) for _, text in lines())), "sentence"
+    )
+    unseen = {*listed.documents, *(entry.lower() for entry in listed.sentences if is_id(entry))}
+    wanted = set(unseen)
+    for document, text in lines() if wanted else ():
+        # The ids of 0.3.0 were those of the text with its addresses and numbers masked.
+        if found := wanted & {document, text_id(text), sentence_id(text)}:
+            reasons[text_id(text)] = "document" if document in found else "sentence"
+            unseen -= found
+    if unseen:
+        raise SensicorpusError(f"withhold.yaml lists what is not in this corpus: {listing(sorted(unseen))}")
+    return Withholder(listed.terms, reasons)
+
+
 def _imported_batches(tree_set: TreeSet, rule: str) -> Iterator[pa.Table]:
     for lines in batched(read_set(tree_set), 4096):
         values = np.array([value for _, value in lines])
         labels = apply_rule(values, ANNOTATORS - values, rule) if tree_set.labels == "golden" else values
         rows = [
-            {"sentence_id": sentence_id(text := " ".join(line.tokens)), "text": text, "tokens": line.tokens}
+            {"sentence_id": text_id(text := " ".join(line.tokens)), "text": text, "tokens": line.tokens}
             | {"doc_id": line.document or None, "group_id": line.document or None, "tree": line.tree}
             | {
                 "label": int(label),

@@ -73,3 +73,16 @@ def test_a_table_reads_alike_with_an_item_column_and_other_spellings(tmp_path):
 def test_a_corpus_is_measured_overall_and_by_type(sample):
     output = run("agreement", "sample")
     assert all(heading in output for heading in ("overall: 139 items", "DEAL:", "invented-a differs"))
+
+
+def test_remarks_and_totals_are_neither_raters_nor_items(tmp_path):
+    rows = ["w,1,1", "x,2,3", "y,3,3", "z,1,2"]
+
+    def agreement(lines, status=0):
+        (tmp_path / "table.csv").write_text("\n".join(lines))
+        return run("agreement", tmp_path / "table.csv", "--json", status=status)
+
+    plain = agreement(["item,a,b", *rows])
+    assert agreement(["item,a,b,state", *(f"{row},seen" for row in rows)]) == plain
+    assert agreement(["item,a,b", *rows, "Total,7,9"]) == plain
+    assert "line 6: it holds the sums" in agreement(["item,a,b", *rows, ",7,9"], status=2)

@@ -20,6 +20,7 @@ from sensicorpus.annotation.merging import merge_votes
 from sensicorpus.annotation.votes import Vote, read_votes, record_votes
 from sensicorpus.app import server, voting
 from sensicorpus.core.params import Golden
+from sensicorpus.stages.shared.ballots import Ballots
 from sensicorpus.workflows import annotating
 
 EMOJI = "Our 😀 secret plan is to say <x-y> at noon."
@@ -39,11 +40,11 @@ def corpus(project):
 
 
 def cards_of(corpus):
-    return annotating.cards(corpus, drawing.read_tasks(AnnotationFolder(corpus.annotation).tasks))
+    return annotating.cards(corpus, Ballots(corpus).tasks())
 
 
 def votes_of(corpus, name):
-    return {vote.text: vote for vote in read_votes(AnnotationFolder(corpus.annotation).vote_file(name)).values()}
+    return {vote.text: vote for vote in read_votes(AnnotationFolder(corpus.annotation).vote_file(name))}
 
 
 def test_three_annotators_and_an_adjudicator_in_a_browser(corpus):
@@ -120,7 +121,7 @@ def test_no_acknowledged_vote_is_lost_when_the_server_is_killed(corpus):
 
 def client(corpus, host="127.0.0.1", users=()):
     access = server.Access.create(host, users, corpus.processed / ".secret")
-    page = voting.voting_page("own", cards_of(corpus), AnnotationFolder(corpus.annotation))
+    page = voting.voting_page(corpus, cards_of(corpus))
     return server.create_app(access, "voting.html", page).test_client(), access
 
 
@@ -157,7 +158,7 @@ def test_a_line_cut_short_is_passed_over_and_a_mistyped_one_is_named(tmp_path):
     path.write_text(path.read_text() + '{"type": "T", "sentence_')
     assert len(read_votes(path)) == 1
     record_votes(path, [Vote("T", "b", "skip", "Two"), Vote("t", "a", "not_sensitive", "One")])
-    assert [vote.answer for vote in read_votes(path).values()] == ["not_sensitive", "skip"]
+    assert [vote.answer for vote in read_votes(path)] == ["sensitive", "skip", "not_sensitive"]
     path.write_text(path.read_text().replace("skip", "skipp"))
     with pytest.raises(SensicorpusError, match="ann.jsonl, line 2: the vote is 'skipp'"):
         read_votes(path)
@@ -266,3 +267,29 @@ def test_the_authors_save_files_and_vote_shares_rebuild_a_golden_set(corpus, tmp
     figures = json.loads(run("agreement", "own", "--json"))["overall"]["figures"]
     assert figures["fleiss_kappa"]["value"] == pytest.approx(fleiss_kappa(aggregate_raters([[1, 1, 0], [0, 0, 0]])[0]))
     assert "who voted how" in figures["mean_cohen_kappa"]["undefined"]
+
+
+def test_three_peoples_own_label_studios_give_three_annotators(corpus, tmp_path):
+    marked = {"completed_by": 1, "result": [{"value": {"choices": ["Sensitive"]}}]}
+    (tmp_path / "export.json").write_text(json.dumps([{"data": {"text": EMOJI}, "annotations": [marked]}]))
+    run("import-votes", "own", tmp_path / "export.json")
+    assert "--user" in run("import-votes", "own", tmp_path / "export.json", status=2)
+    for name in ("Bo", "Cy"):
+        run("import-votes", "own", tmp_path / "export.json", "--user", name)
+    assert json.loads(run("agreement", "own", "--json"))["overall"]["raters"] == 3
+    vote = votes_of(corpus, "bo")[EMOJI]
+    assert vote.by == "bo" and vote.at.endswith("+00:00")
+
+
+@pytest.mark.parametrize("name", ["invented-a (conflicted copy)", "Copy of invented-a", "invented-a-2"])
+def test_a_copy_of_a_vote_file_is_no_annotator(sample, name):
+    votes = sample.annotation / "votes"
+    (votes / f"{name}.jsonl").write_bytes((votes / "invented-a.jsonl").read_bytes())
+    assert f"'{name}.jsonl'" in run("golden", "sample", status=2)
+
+
+def test_a_type_with_nothing_left_to_draw_does_not_stop_the_others(project):
+    documents, labels = plain_documents(4)
+    add_folder(project, documents, "document,SECRET,NONE\n" + "".join(f"{name},1,0\n" for name in documents))
+    build(project, "own")
+    assert "Drew 16" in run("annotate", "own", "--to", "tasks.csv")

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import io
 import json
+import random
 import re
 import threading
 from contextlib import contextmanager
@@ -15,7 +16,6 @@ from helpers.servers import Handler, file_server, serving
 
 TOKEN = "0f0f0f0f-test-token"
 LICENCES = [{"name": "CC BY 4.0", "uri": "http://creativecommons.org/licenses/by/4.0", "active": True}]
-LARGEST_PAGE = 7
 
 
 class Refusal(Exception):
@@ -49,6 +49,7 @@ class StandIn:
         self.storage, self.datasets, self.requests = storage, {}, []
         self.algorithm, self.validation_fails, self.corrupts = "MD5", False, False
         self.before = self.after = lambda method, path: None
+        self._chance = random.Random(0)
         self.lock, self._last_id = threading.RLock(), 0
 
     def add_file(self, dataset, name, content, details):
@@ -66,9 +67,15 @@ class StandIn:
         taken, copies = {file["label"] for file in files if file.get("directoryLabel", "") == folder}, 0
         while name in taken:
             name = f"{stem}-{(copies := copies + 1)}.{ending}"
-        files.append({"label": name, "dataFile": data} | ({"directoryLabel": folder} if folder else {}))
+        record = {"label": name, "dataFile": data, "restricted": str(details.get("restrict")).lower() == "true"}
+        record |= {key: details[key] for key in ("description", "categories", "directoryLabel") if details.get(key)}
+        files.append(record)
         self.storage.files[f"/{data['id']}"] = content
         return files[-1]
+
+    def is_restricted(self, file_id):
+        files = (file for dataset in self.datasets.values() for each in dataset.released for file in each["files"])
+        return any(file["restricted"] for file in files if file["dataFile"]["id"] == file_id)
 
     def handle(self, method, path, query, token, body):
         if token not in (None, TOKEN) or (method != "GET" and not token):
@@ -121,21 +128,31 @@ class StandIn:
         if method == "PUT":
             if "files" in body:
                 raise Refusal(400, "You may not add files via this api.")
+            if not all("datasetContactEmail" in contact for contact in _contacts(body)):
+                raise Refusal(403, "Validation Failed: Point of Contact E-mail is required.")
             dataset.editable()["metadata"] = body
             return body
         version = dataset.version(action.split("/")[1], bool(token))
         if action.endswith("/files"):
+            # It sorts by name alone, so files of one name come in another order each time.
+            files = sorted(version["files"], key=lambda file: (file["label"], self._chance.random()))
             start = int(query.get("offset", 0))
-            return version["files"][start : start + min(int(query.get("limit", 99)), LARGEST_PAGE)], len(
-                version["files"]
-            )
+            return files[start : start + min(int(query["limit"]), 7) if "limit" in query else None], len(files)
+        shown = copy.deepcopy(version["metadata"])
+        for contact in _contacts(shown):  # as with :ExcludeEmailFromExport
+            del contact["datasetContactEmail"]
         if "number" not in version or version is dataset.draft:
-            return version["metadata"] | {"versionState": "DRAFT"}
-        return version["metadata"] | {
+            return shown | {"versionState": "DRAFT"}
+        return shown | {
             "versionState": "RELEASED",
             "versionNumber": version["number"],
             "versionMinorNumber": 0,
         }
+
+
+def _contacts(metadata):
+    fields = metadata["metadataBlocks"]["citation"]["fields"]
+    return [contact for field in fields if field["typeName"] == "datasetContact" for contact in field["value"]]
 
 
 class _Handler(Handler):
@@ -150,6 +167,8 @@ class _Handler(Handler):
                 return self.answer(status, b"<html>Trouble</html>", {"Location": state.storage.url + "/elsewhere"})
             if found := re.fullmatch(r"/api/access/datafile/(\d+)", url.path):
                 assert url.query == "format=original"
+                if state.is_restricted(int(found[1])) and self.headers["X-Dataverse-key"] != TOKEN:
+                    return self.answer(403, b'{"status": "ERROR", "message": "Not authorized to access this object."}')
                 return self.answer(303, headers={"Location": f"{state.storage.url}/{found[1]}"})
             try:
                 data = state.handle(

@@ -93,8 +93,45 @@ def test_any_file_is_read_or_refused(tmp_path_factory, pieces):
 
 def test_names_match_however_they_are_typed_unless_that_is_ambiguous():
     names = DocumentNames(["box/Cafe\u0301.pdf", "box/a.txt", "other/a.txt", "17.eml"])
-    for typed in ("box/café.pdf", "BOX\\CAFÉ.PDF", "café", "C:\\mail\\box\\Café.pdf"):
+    for typed in ("box/café.pdf", "BOX\\CAFÉ.PDF", "café"):
         assert names.find(typed) == "box/Cafe\u0301.pdf"
     assert (names.find("17"), names.find("other/a"), names.find("18")) == ("17.eml", "other/a.txt", None)
     with pytest.raises(SensicorpusError, match="box/a.txt, other/a.txt"):
         names.find("a.txt")
+
+
+def test_a_name_is_a_path_or_the_end_of_one_and_never_loses_its_folders():
+    names = DocumentNames(["memo.txt", "hr/2019/memo.txt", "mail.eml", "mail.eml.1"])
+    assert [names.find(name) for name in ("2019/memo.txt", "memo.txt", "2020/memo.txt", "9/memo.txt", "MAIL.eml")] == [
+        "hr/2019/memo.txt",
+        "memo.txt",
+        None,
+        None,
+        "mail.eml",
+    ]
+
+
+def test_the_sheet_that_excel_opens_on_is_read(tmp_path):
+    workbook = Workbook()
+    for sheet, label in zip(
+        [workbook.active, workbook.create_sheet(), workbook.create_sheet()], (0, 0, 1), strict=True
+    ):
+        sheet.append(["document", "A"])
+        sheet.append(["a.txt", label])
+    workbook.active = 2
+    workbook.worksheets[0].sheet_state = "hidden"
+    workbook.save(tmp_path / "book.xlsx")
+    assert read(tmp_path, (tmp_path / "book.xlsx").read_bytes()) == [("a.txt", {"A": 1}, {})]
+
+
+@pytest.mark.parametrize("types", [None, ["FRAUD"]])
+def test_a_mistyped_label_is_no_negative(tmp_path, types):
+    content = "document,label\na,FRAUD\nb,FRAUD\nc,FRUAD\nd,B5\ne,B6\n"
+    with pytest.raises(SensicorpusError, match="line 4: is 'FRUAD' a slip for 'FRAUD'"):
+        read(tmp_path, content, types)
+    assert len(read(tmp_path, content, ["FRAUD", "FRUAD", "B5"])) == 5
+
+
+def test_one_stray_byte_costs_one_character(tmp_path):
+    rows = read(tmp_path, "document,A,title\ncafé.txt,1,a".encode() + b"\x92s\n")
+    assert rows == [("café.txt", {"A": 1}, {"title": "a’s"})]

@@ -153,9 +153,10 @@ def test_only_our_own_files_are_deleted_and_metadata_follows_params(corpus, serv
 
 
 def test_a_dry_run_or_a_no_sends_and_stores_nothing(corpus, server):
+    before = hashes(corpus.annotation)
     assert "manifest.json" in run("publish", "own", "--dry-run")
     assert "nothing was sent" in run("publish", "own", "--release", input="n\n", status=2)
-    assert not writes(server) and [path.name for path in corpus.annotation.iterdir()] == ["types.yaml"]
+    assert not writes(server) and hashes(corpus.annotation) == before
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_a_dry_run_or_a_no_sends_and_stores_nothing(corpus, server):
     [
         (change_a_label, "stale: the silver stage"),
         (lambda c: (c.annotation / "withhold.yaml").write_text("terms: [baker]"), "stale: the export stage"),
-        (lambda c: (change_a_label(c), run("silver", "own"), run("export", "own")), "stale: the split stage"),
+        (lambda c: (change_a_label(c), run("silver", "own")), "stale: the split stage"),
         (lambda c: (c.release / "SECRET/silver/dev.ptb").write_text(""), "altered"),
         (lambda c: (c.release / "notes.txt").write_text(""), "altered"),
         (
@@ -214,3 +215,33 @@ def test_the_authors_collections_can_be_listed_and_added(project, server):
     run("add", "released", "--documents", "authors")
     build(project, "released")
     assert sensicorpus.load("released", "Topic_PPAY")["label"].tolist() == [1]
+
+
+def test_publishing_never_widens_access_and_the_owner_can_fetch(corpus, server, monkeypatch):
+    run("publish", "own", "--release", "--yes")
+    ((doi, dataset),) = server.datasets.items()
+    for file in dataset.released[-1]["files"]:
+        if "directoryLabel" in file:
+            file |= {"restricted": True, "description": "Ask first", "categories": ["Data"]}
+    change_a_label(corpus)
+    rows = corpus.params.labels.read_text().splitlines()
+    corpus.params.labels.write_text("\n".join([f"{rows[0]},NEW", *(f"{row},{row[-1]}" for row in rows[1:])]))
+    set_params(corpus.root, "own", types=["SECRET", "NEW"])
+    build(corpus.root, "own", "silver")
+    run("publish", "own", "--release", "--yes")
+    for file in dataset.released[-1]["files"]:
+        assert file["restricted"] == ("directoryLabel" in file)
+        if file.get("directoryLabel", "").startswith("SECRET"):
+            assert (file["description"], file["categories"]) == ("Ask first", ["Data"])
+    assert len(sensicorpus.load(doi, "NEW"))
+    assert not [headers for _, headers in server.storage.requests if TOKEN in str(headers)]
+    monkeypatch.delenv("DATAVERSE_API_TOKEN")
+    with pytest.raises(SensicorpusError, match="HTTP 403. Not authorized"):
+        sensicorpus.load(doi, "SECRET")
+
+
+def test_a_doi_is_found_in_the_letter_case_that_the_server_has(corpus, server):
+    run("publish", "own", "--release", "--yes")
+    (doi,) = server.datasets
+    server.datasets["doi:10.5072/fk2/small"] = server.datasets[doi]
+    assert all("SECRET" in run("list", name) for name in (doi.lower(), "doi:10.5072/fk2/small"))

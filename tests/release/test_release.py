@@ -1,7 +1,9 @@
 import json
+import resource
 
 import duckdb
 import nltk
+import psutil
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -9,11 +11,12 @@ from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
 import sensicorpus
-from helpers.projects import add_folder, build, plain_documents, run, set_params
+from helpers.projects import add_folder, build, new_project, plain_documents, run, set_params
 from helpers.rules import nothing_leaks, released, table, trees_are_sound
 from sensicorpus import SensicorpusError
 from sensicorpus.core.tables import write_table
 from sensicorpus.release.manifest import Release
+from sensicorpus.stages.corpus import Corpus
 
 
 def test_load_and_trees_agree_by_name_or_folder(sample):
@@ -103,14 +106,15 @@ def test_withheld_text_leaves_with_every_copy(sample):
     nothing_leaks(sample)
 
 
-def test_sentences_that_masking_makes_alike_stand_once(project):
+@pytest.mark.parametrize(("other", "copies"), [("memo02.txt", 1), ("memo01.txt", 0)])
+def test_sentences_that_withholding_makes_alike_stand_once_unless_their_labels_differ(project, other, copies):
     documents, labels = plain_documents()
-    for name, person in (("memo00.txt", "Quentin"), ("memo01.txt", "Ursula")):
-        documents[name] += f" We have asked {person} to leave the firm."
+    for name, person in (("memo00.txt", "plumbers"), (other, "roofers")):
+        documents[name] += f" We have asked the {person} to leave the firm."
     add_folder(project, documents, labels)
     corpus = build(project, "own")
-    withhold(corpus, "terms: [Quentin, Ursula]")
-    assert released(corpus)["text"].str.contains("WITHHELD").sum() == 1
+    withhold(corpus, "terms: [plumbers, roofers]")
+    assert released(corpus)["text"].str.contains("WITHHELD").sum() == copies
     assert table(corpus, "withheld")["reason"].tolist() == ["repeat_once_masked"]
 
 
@@ -120,6 +124,12 @@ def test_sentences_that_masking_makes_alike_stand_once(project):
         ("documents: [salery.eml]", "salery.eml"),
         ("sentences: [never written]", "never written"),
         ("names: [A]", "unknown key"),
+        ("documents: [2019/salary.eml]", "the nearest is 'salary.eml'"),
+        ("sentences: [0123456789abcdef]", "no sentence's"),
+        ("terms: [Larkspir]", "the nearest is 'Larkspur'"),
+        ("terms:\n  - Larkspur, Rosalind", "several terms"),
+        ("terms: [Larkspur]\nterms: [Rosalind]", "not valid YAML"),
+        ("terms: [deal]", "bears a term"),
     ],
 )
 def test_a_slip_in_the_withhold_list_stops_the_export(sample, text, message):
@@ -147,3 +157,45 @@ def test_a_tables_bytes_do_not_depend_on_how_its_rows_arrive(tmp_path_factory, s
             for size in pieces:
                 writer.add(rows.slice(writer.rows, size))
     assert paths[0].read_bytes() == paths[1].read_bytes()
+
+
+@pytest.mark.parametrize(
+    "name", ["withhold.yml", "withhold.yaml.txt", "Withold.yaml", "withhold (1).yaml", "../withhold.yaml"]
+)
+def test_a_misnamed_withhold_list_stops_the_export(sample, name):
+    (sample.annotation / name).write_text("terms: [Larkspur]")
+    assert "would not be read" in run("export", "sample", status=2)
+
+
+def test_a_term_leaves_every_file_whatever_the_spelling_of_its_key(sample):
+    set_params(sample.root, "sample", export={"title": "The Bramblewick files", "authors": ["BRAMBLEWICK Ltd"]})
+    everything = withhold(sample, "terms: [Larkspur]\nTerms: [Bramblewick]")
+    assert "the [withheld] files" in everything and "bramblewick" not in everything and "larkspur" not in everything
+
+
+def test_no_released_value_depends_on_a_file_name_or_on_what_is_masked(tmp_path, monkeypatch):
+    def release(folder, file, firm, code):
+        root = new_project(tmp_path / folder)
+        monkeypatch.chdir(root)
+        documents, labels = plain_documents(4)
+        documents[file] = f"We have written to the firm {firm} about it. The passcode is {code} for the call today."
+        add_folder(root, documents, f"{labels}{file},1\n")
+        withhold(build(root, "own"), f"terms: [{firm}]")
+        return released(Corpus.open("own", root)).sort_values("text")[["sentence_id", "doc_id", "group_id", "text"]]
+
+    one, other = release("a", "note.txt", "Toolworks", 481516), release("b", "offer.txt", "Steelworks", 234200)
+    assert one.to_numpy().tolist() == other.to_numpy().tolist()
+
+
+def test_hundreds_of_types_need_no_more_open_files(project):
+    documents, _ = plain_documents(6)
+    rows = ["document," + ",".join(f"T{n}" for n in range(100))]
+    add_folder(project, documents, "\n".join(rows + [name + f",{n % 2}" * 100 for n, name in enumerate(documents)]))
+    corpus = build(project, "own", last="golden")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (psutil.Process().num_fds() + 100, limits[1]))
+    try:
+        run("export", "own")
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert len(sensicorpus.load(corpus.release, "T99"))

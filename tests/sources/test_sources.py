@@ -263,3 +263,19 @@ def test_any_tree_line_is_refused_or_gives_a_sound_tree(pieces):
     except ValueError:
         return
     assert [unescape(leaf) for leaf in Tree.fromstring(tree.tree).leaves()] == tree.tokens
+
+
+def test_the_authors_zips_load_with_the_right_labels(project):
+    wrapped = "".join(f" (7 MONGLY0{n} {line(n, 'Class', str(n)).strip()} ({n} file))\n" for n in range(4))
+    for number in range(4):
+        (project / f"authors/20{number + 1}").mkdir(parents=True)
+        with zipfile.ZipFile(project / f"authors/trees{number}.zip", "w") as zipped:
+            zipped.writestr("train_orig.txt", wrapped)
+        with zipfile.ZipFile(project / f"authors/20{number + 1}/data_full_random_cleaned.zip", "w") as zipped:
+            zipped.writestr("train.txt", line(4, "Topic", str(number)) + line(0, "Not", "it"))
+    run("add", "released", "--documents", "authors")
+    build(project, "released")
+    for number, type in enumerate(["GHOST", "TOXIC", "CHEMI", "REGUL"]):
+        assert sensicorpus.load("released", type)["label"].tolist() == [int(n == number) for n in range(4)]
+    for number, type in enumerate(["PPAY", "FAS", "FCAST", "EDENCE"]):
+        assert sensicorpus.load("released", type).query("label == 1")["text"].tolist() == [f"Topic {number}"]

@@ -35,6 +35,13 @@ def test_dvc_builds_the_sample_and_reruns_only_what_changed(project, built_sampl
     votes.write_text(votes.read_text().replace('"sensitive"', '"not_sensitive"', 1))
     assert stages_run() == list(STAGES)[list(STAGES).index("golden") :]
     assert "fleiss_kappa" in dvc("metrics", "show", "--json")
+    for arguments in (
+        ["init"],
+        ["add", "-A"],
+        ["-c", "user.name=a", "-c", "user.email=a@b.example", "commit", "-m", "a"],
+    ):
+        subprocess.run(["git", *arguments], check=True, capture_output=True)
+    dvc("metrics", "diff")
 
 
 def test_dvc_yaml_lists_all_that_each_stage_reads_and_writes(built_sample):

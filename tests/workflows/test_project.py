@@ -49,7 +49,7 @@ def test_init_keeps_the_users_files_and_turns_dvcs_reporting_off(tmp_path):
     run("init", tmp_path)
     assert (tmp_path / ".gitignore").read_text().startswith("mine\n/raw/")
     config = (tmp_path / ".dvc/config").read_text()
-    assert all(line in config for line in ("analytics = false", "check_update = false", "no_scm = true"))
+    assert all(line in config for line in ("analytics = false", "check_update = false"))
     assert "already has" in run("init", tmp_path, status=2)
 
 

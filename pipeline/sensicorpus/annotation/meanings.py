@@ -69,18 +69,21 @@ def resolve_entries(
         if len(names) > 1 and meant.get(entry) not in names:
             raise SensicorpusError(f"'{entry}' could mean {listing(names)}. Give its whole path and ending.")
         found[entry] = names[0] if len(names) == 1 else meant.get(entry)
-    covered = set(found.values())
+    covered, given_up = set(found.values()), {meant[entry] for entry in stored if entry not in entries}
 
     def is_harmless(entry: str, now: str | None) -> bool:
         if not meant[entry] and now not in documents.files:  # a mailbox that lost its first message
             return True
-        if must_cover and meant[entry] and meant[entry] not in covered:
+        is_retyped = "says" not in stored[entry] and now in given_up
+        if must_cover and meant[entry] and meant[entry] not in covered and not is_retyped:
             return False
         is_rewritten = stored[entry].get("says", entries[entry]) != entries[entry]
         return said[now] == entries[entry] if now in said else is_rewritten
 
     shifted = [e for e, now in found.items() if e in stored and now != meant[e] and not is_harmless(e, now)]
+    checked_now = {_CHECKED: {"lines": len(register) if lost else checked}} if lost or checked else {}
     if shifted and not as_typed:
+        meanings.store(stored | checked_now)  # what is typed after this message means today's documents
         lines = (f"'{entry}' meant the document that is now {meant[entry] or 'gone'}" for entry in shifted)
         raise Shifted(listing(lines, 8))
 
@@ -92,7 +95,7 @@ def resolve_entries(
             records[entry] = {"doc_id": doc_id, "content": register.contents[doc_id], "says": entries[entry]}
             records[entry] |= {"whole_file": True} if doc_id != now else {}
     if register.path:
-        meanings.store(records | ({_CHECKED: {"lines": len(register) if lost else checked}} if lost or checked else {}))
+        meanings.store(records | checked_now)
     return found
 
 

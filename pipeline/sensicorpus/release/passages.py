@@ -5,10 +5,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from sensicorpus.release.terms import Terms, skeleton
 from sensicorpus.support.errors import SensicorpusError, listing
-from sensicorpus.text.sentences import split_sentences
+from sensicorpus.text.boundaries import sentence_ends
 
 SHORTEST_PART = 4  # words of one sentence of a longer entry, for it to be withheld wherever it stands
 _WORD = re.compile(r"[^\W_]+")
@@ -18,7 +19,7 @@ Sentences = Callable[[], Iterable[tuple[str, set[str]]]]
 
 def find_passages(entries: list[str], sentences: Sentences) -> set[str]:
     """The ids of the sentences that hold an entry's words or, where it has several sentences, one of those."""
-    parts = {entry: [entry[start:end] for start, end, _ in split_sentences(entry)] for entry in entries}
+    parts = {entry: _sentences_in(entry) for entry in entries}
     passages = {_words(text): text for entry in entries for text in (entry, *parts[entry])}
     short = {
         _words(part) for each in parts.values() if len(each) > 1 for part in each if len(part.split()) < SHORTEST_PART
@@ -54,6 +55,11 @@ def check_terms(terms: list[str], texts: Callable[[], Iterable[str]]) -> None:
         vocabulary = sorted({word for text in texts() for word in _WORD.findall(text)})
         hints = (f"'{term}' (the nearest is '{_nearest(term, vocabulary)}')" for term in unmatched)
         raise SensicorpusError(f"withhold.yaml lists terms that stand nowhere in this corpus: {listing(hints, 5)}")
+
+
+def _sentences_in(entry: str) -> list[str]:
+    starts = [0, *(start for _, start in sentence_ends(entry)), len(entry)]
+    return [entry[start:end].strip() for start, end in pairwise(starts)]
 
 
 def _nearest(term: str, vocabulary: list[str]) -> str:

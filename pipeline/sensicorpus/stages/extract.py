@@ -1,6 +1,5 @@
 """Turn each file into documents: a message and its attachments, say. Their text is fixed from here on."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from sensicorpus.core import tables
 from sensicorpus.formats.extraction import Document, ExtractOptions, extract_each, read_file
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import drop_row, tally
+from sensicorpus.stages.shared.identity import add_public_ids
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.isolation import interruptible
 from sensicorpus.support.progress import counted
@@ -51,6 +51,7 @@ def run(corpus: Corpus) -> str:
             with_text += sum(bool(document.text.strip()) for _, document in rows)
         if not with_text:
             raise SensicorpusError(f"'{corpus.name}' is empty: no file gave any text ({tally(reasons)}).")
+    add_public_ids(corpus)
     return f"{with_text:,} documents with text; dropped {tally(reasons)}"
 
 
@@ -72,12 +73,9 @@ def _row(file: Row, document: Document, taken: set[str]) -> Row:
     while document.suffix and doc_id in taken:  # a real file may bear an attachment's name
         doc_id += "~"
     taken.add(doc_id)
-    # Hashing the text too keeps anyone from recovering a file's name by trying likely ones.
-    opaque = hashlib.sha256(f"{doc_id}\n{' '.join(document.text.split())}".encode()).hexdigest()[:16]
     return file | {
         "doc_id": doc_id,
         "file_id": file["doc_id"],
-        "public_id": opaque,
         "family": file["family"] or file["doc_id"] + document.family_suffix,
         "title": file["title"] or document.title,
         "date": file["date"] or document.date,

@@ -1,7 +1,9 @@
+import hashlib
 import io
 import random
+import re
 import struct
-from email.message import EmailMessage
+from pathlib import Path
 
 import compressed_rtf
 import docx
@@ -10,23 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from sensicorpus.formats.documents import Drop
+from helpers.documents import PROSE, SENTENCES, compound_file, mail, read, reasons, saved, unzipped, zipped
+from sensicorpus import formats
+from sensicorpus.formats.documents import HIDDEN_TEXT, MAY_PASS, Drop
 from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
-
-PROSE = "Zoë’s café paid €5 – too much.\nThe second trial failed."
-SENTENCES = ["Zoë’s café paid €5 – too much.", "The second trial failed."]
-
-
-def read(name, data, **options):
-    return extract(name, data, ExtractOptions(**options))
-
-
-def mail(subject="Trial results", body=PROSE, **content):
-    message = EmailMessage()
-    message["From"], message["To"] = "ada@example.com", "bo@example.com"
-    message["Date"], message["Subject"] = "Mon, 07 May 2001 09:15:00 -0700", subject
-    message.set_content(body, **content)
-    return message
+from sensicorpus.formats.reasons import EXPLANATIONS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -57,10 +47,10 @@ def test_html_only_and_alternative_bodies(sentences_of):
     )
     [document] = read("a.eml", mail(body=html, subtype="html").as_bytes())
     assert sentences_of(document.text)[1:] == ["The second trial failed", "one", "two"]
-    both = mail()
-    both.add_alternative(html, subtype="html")
+    both = mail(body=f"> {PROSE}")
+    both.add_alternative(f"<blockquote>{PROSE}</blockquote>", subtype="html")
     [document] = read("a.eml", both.as_bytes())
-    assert sentences_of(document.text)[1:] == SENTENCES
+    assert (f"> {PROSE}" in document.text, document.drops) == (True, [])
 
 
 def test_html_file_in_its_declared_encoding():
@@ -74,9 +64,9 @@ def test_attachments_are_family_and_a_bad_one_costs_only_itself():
     outer.add_attachment(b"%PDF-1.4 broken", "application", "pdf", filename="broken.pdf")
     outer.add_attachment(inner)
     documents = read("a.eml", outer.as_bytes())
-    assert [(each.suffix, each.family_suffix, each.format, each.drops) for each in documents] == [
+    assert [(each.suffix, each.family_suffix, each.format, reasons(each)) for each in documents] == [
         ("", "", "mail", []),
-        (".1", "", "pdf", [Drop(None, "unreadable")]),
+        (".1", "", "pdf", ["unreadable"]),
         (".2", "", "mail", []),
         (".2.1", "", "text", []),
     ]
@@ -131,49 +121,6 @@ def test_docx(sentences_of):
         "The second trial failed.",
         "This box holds a sentence that is long enough to be prose.",
     ]
-
-
-def compound_file(tree):
-    """An OLE file of small streams. `tree` maps names to bytes, or to another tree."""
-    end, free = 0xFFFFFFFE, 0xFFFFFFFF
-    entries, mini, mini_table = [], bytearray(), []
-
-    def add(name, node, kind):
-        entry = {"name": name, "kind": kind, "next": free, "child": free, "start": end, "size": 0}
-        entries.append(entry)
-        if isinstance(node, dict):
-            link, key = entry, "child"
-            for child, value in node.items():
-                link[key] = len(entries)
-                link, key = add(child, value, 1 if isinstance(value, dict) else 2), "next"
-        else:
-            entry |= {"start": len(mini_table), "size": len(node)}
-            mini_table.extend([*range(len(mini_table) + 1, len(mini_table) + (len(node) + 63) // 64), end])
-            mini.extend(node + bytes(-len(node) % 64))
-        return entry
-
-    add("Root Entry", tree, 5).update(start=2, size=len(mini))
-    mini += bytes(-len(mini) % 512)
-    first_entry = 2 + len(mini) // 512
-    directory = b"".join(
-        struct.pack("<64sHBB3I36xIQ", e["name"].encode("utf-16-le"), 2 * len(e["name"]) + 2, e["kind"], 1, free,
-                    e["next"], e["child"], e["start"], e["size"])
-        for e in entries
-    )  # fmt: skip
-    directory += bytes(-len(directory) % 512)
-    table = [
-        0xFFFFFFFD,
-        end,
-        *range(3, first_entry),
-        end,
-        *range(first_entry + 1, first_entry + len(directory) // 512),
-        end,
-    ]
-    header = struct.pack(
-        "<8s16x5H10x8I", bytes.fromhex("d0cf11e0a1b11ae1"), 62, 3, 0xFFFE, 9, 6, 1, first_entry, 0, 4096, 1, 1, end, 0
-    )
-    sectors = [(header + bytes(4)), *(struct.pack(f"<{len(each)}I", *each) for each in (table, mini_table))]
-    return b"".join(sector.ljust(512, b"\xff") for sector in sectors) + mini + directory
 
 
 def properties(header_size, values):
@@ -232,8 +179,13 @@ def test_a_docx_of_pictures_is_not_empty():
         ("a.txt", random.Random(0).randbytes(2000), "binary"),
         ("a.pdf", b"<html>Forbidden</html>", "unreadable"),
         ("a.docx", b"PK\x03\x04word/document", "unreadable"),
-        ("a.xlsx", b"PK\x03\x04xl/workbook", "unsupported_format"),
-        ("a.doc", b"{\\rtf1 words}", "unsupported_format"),
+        ("a.xlsx", b"PK\x03\x04xl/workbook", "unreadable"),
+        ("a.docx", compound_file({"EncryptedPackage": b"?"}), "password"),
+        ("a.p7m", bytes.fromhex("308006092a864886f70d010703a080"), "password"),
+        ("a.vsd", compound_file({"VisioDocument": b"?"}), "unsupported_format"),
+        ("a.epub", zipped({"mimetype": "application/epub+zip"}), "unsupported_format"),
+        ("a.pst", b"!BDN" + bytes(600), "unreadable"),
+        ("a.png", b"\x89PNG broken", "unreadable"),
         ("a.csv", b"a,b\n1,2\n", "unsupported_format"),
         ("a.txt", b"word " * 3000, "file_too_large"),
     ],
@@ -241,7 +193,7 @@ def test_a_docx_of_pictures_is_not_empty():
 )
 def test_bad_files_are_named_drops(name, data, reason):
     [document] = read(name, data, max_file_mb=0.01)
-    assert (document.text.strip(), document.drops) == ("", [Drop(None, reason)])
+    assert (document.text.strip(), reasons(document)) == ("", [reason])
 
 
 def test_read_file_stops_past_the_limit(tmp_path):
@@ -252,7 +204,9 @@ def test_read_file_stops_past_the_limit(tmp_path):
 
 @settings(derandomize=True, max_examples=150, deadline=None)
 @given(
-    st.sampled_from([b"", b"From: a@b.c\nSubject: ", b"From: a@b.c\n\n", b"<html>", b"\xff\xfe"]),
+    st.sampled_from(
+        [b"", b"From: a@b.c\nSubject: ", b"From: a@b.c\n\n", b"<html>", b"{\\rtf1", b"PK\3\4", b"\xff\xfe"]
+    ),
     st.binary(max_size=60),
 )
 def test_any_bytes_give_storable_text_or_a_drop(start, rest):
@@ -260,3 +214,70 @@ def test_any_bytes_give_storable_text_or_a_drop(start, rest):
         assert document.text.strip() or document.drops
         assert not set(document.text + document.title) & set("\0\r\f")
         assert (document.text + document.title).encode().decode() == document.text + document.title
+
+
+@pytest.mark.parametrize("declared", [None, "utf-8"])
+def test_a_stray_byte_costs_one_character(declared):
+    body = "We asked Mr Müller to read the “new” contract.".encode() + b"\xa0\x81"
+    header = b"From: a@example.com\nContent-Type: text/plain; charset=utf-8\n\n" if declared else b""
+    for name, data in [("a.txt", header + body), ("a.html", b"<meta charset=utf-8>" * bool(declared) + body)]:
+        assert "We asked Mr Müller to read the “new” contract." in read(name, data)[0].text
+
+
+@pytest.mark.parametrize("text", ["Set x=20\nand y=41.", "x=20\ny=09\nlimit=20\n", "The total=\nthe sum of 1=3D."])
+def test_settings_are_not_taken_for_quoted_printable(text):
+    assert read("a.txt", text.encode())[0].text == text
+    assert text in read("a.eml", mail(body=text).as_bytes())[0].text
+
+
+def test_a_failed_reader_leaves_its_exception():
+    [drop] = read("a.docx", b"PK\x03\x04 cut short")[0].drops
+    assert drop == Drop(None, "unreadable", "BadZipFile: File is not a zip file")
+
+
+def test_running_out_of_memory_in_a_docx_is_told_as_such():
+    parts = unzipped(saved(docx.Document()))
+    parts["word/document.xml"] = parts["word/document.xml"].replace(b"<w:body>", b"<w:body>" + b"<w:p/>" * 5_000_000)
+    assert reasons(read("a.docx", zipped(parts), memory_mb=400)[0]) == ["out_of_memory"]
+
+
+def test_outlook_message_in_a_code_page_and_with_no_date():
+    table = bytes(32) + struct.pack("<HHIQ", 0x3, 0x3FDE, 6, 50220) + struct.pack("<HHIQ", 0x40, 0x39, 6, 0)
+    tree = {
+        "__properties_version1.0": table,
+        "__substg1.0_1000001E": "日本語の本文".encode("cp932"),
+        "__attach_version1.0_#00000000": properties(8, {0x3707: "note.txt", 0x3701: b"Attached words."}),
+    }
+    message, note = read("a.msg", compound_file(tree))
+    assert (message.text.strip(), message.date, note.name, note.text) == (
+        "日本語の本文",
+        "",
+        "note.txt",
+        "Attached words.",
+    )
+
+
+def test_a_document_has_its_own_name_and_hash_wherever_it_lies():
+    message = mail()
+    message.add_attachment(b"Attached words.", "application", "octet-stream", filename="note.txt")
+    own, attached = read("a.eml", message.as_bytes())
+    assert (own.name, attached.name) == ("", "note.txt")
+    assert attached.sha256 == hashlib.sha256(b"Attached words.").hexdigest() != own.sha256
+    inner = properties(24, {0x37: "Inner"}) | {"__attach_version1.0_#00000000": properties(8, {0x3701: b"Words."})}
+    outer = compound_file(properties(32, {}) | {"__attach_version1.0_#00000000": {"__substg1.0_3701000D": inner}})
+    assert read("a.msg", outer) == read("a.msg", outer)
+
+
+def test_a_format_that_is_given_is_not_detected():
+    data = b"From: ada@example.com\nSubject: <html>\n\nHello."
+    [document] = extract("17.csv", data, ExtractOptions(), format="text")
+    assert (document.format, document.text) == ("text", data.decode())
+
+
+def test_every_reason_is_explained_in_the_docs():
+    root = Path(__file__).parents[2]
+    source = "".join(path.read_text() for path in Path(formats.__file__).parent.rglob("*.py"))
+    used = set(re.findall(r'(?:Unreadable\(|Drop\(\w+, |\.note\(|drops\.append\(\()"(\w+)"', source))
+    assert used | HIDDEN_TEXT | MAY_PASS <= set(EXPLANATIONS)
+    page = (root / "docs/reading.md").read_text()
+    assert [reason for reason, words in EXPLANATIONS.items() if f"| `{reason}` | {words} |" not in page] == []

@@ -1,6 +1,8 @@
+import pypdfium2 as pdfium
 import pytest
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from helpers.documents import read, saved
 from helpers.pdfs import LINES, SENTENCE, pdf, raw_pdf, write
 from sensicorpus.formats.documents import Drop
 
@@ -149,3 +151,34 @@ def test_blank_pages_and_the_page_limit(read_pdf):
     data = pdf(write, lambda canvas: None, write)
     assert read_pdf(data).drops == [Drop(2, "no_text")]
     assert read_pdf(data, max_pages=2).drops == [Drop(None, "too_many_pages")]
+
+
+def test_a_raised_mark_does_not_join_a_figure(read_pdf):
+    def draw(canvas):
+        text = canvas.beginText(40, 240)
+        for index, piece in enumerate(["It paid $400", "2", " in Dayton", "13", ", on the 4", "th", " of May."]):
+            text.setFont("Helvetica", 7 if index % 2 else 11)
+            text.setRise(4 if index % 2 else 0)
+            text.textOut(piece)
+        canvas.drawText(text)
+
+    assert read_pdf(pdf(draw)).text == "It paid $400² in Dayton¹³, on the 4th of May."
+
+
+def test_letters_that_are_printed_twice_are_read_once(read_pdf):
+    line = "A committee will fill in 1100 forms."
+
+    def draw(canvas):
+        for shift in (0, 0.3):
+            for index, letter in enumerate(line):
+                canvas.drawString(40 + shift + canvas.stringWidth(line[:index]), 240, letter)
+
+    assert (read_pdf(pdf(draw)).text, read_pdf(pdf(draw)).drops) == (line, [])
+
+
+def test_a_file_inside_a_pdf_is_an_attachment():
+    file = pdfium.PdfDocument(pdf(write))
+    file.new_attachment("note.txt").set_data(b"Attached words.")
+    assert [(each.suffix, each.name, each.text) for each in read("a.pdf", saved(file))][1:] == [
+        (".1", "note.txt", "Attached words.")
+    ]

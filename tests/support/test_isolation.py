@@ -84,3 +84,22 @@ with suppress(KeyboardInterrupt), interruptible(), ThreadPoolExecutor(1) as pool
 assert run_limited(abs, (-1,), 60, 300) == 1
 """
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
+
+
+def test_a_failure_keeps_the_exception():
+    with pytest.raises(Failure) as caught:
+        run_limited(int, ("x",), 60, 300)
+    assert caught.value.detail == "ValueError: invalid literal for int() with base 10: 'x'"
+
+
+def test_memory_is_limited_where_the_system_refuses_to():
+    """As macOS does. The child that is changed here dies of it."""
+    refuse = """
+import resource
+resource.setrlimit(resource.RLIMIT_DATA, (resource.getrlimit(resource.RLIMIT_DATA)[1],) * 2)
+def refuse(*_): raise ValueError("current limit exceeds maximum limit")
+resource.setrlimit = refuse
+"""
+    run_limited(exec, (refuse, {}), 60, 300)
+    with pytest.raises(Failure, match="out_of_memory"):
+        run_limited(exec, ("import time; held = b'x' * (400 * 2**20); time.sleep(20)", {}), 60, 300)

@@ -1,13 +1,22 @@
 """What extraction takes and gives."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import BytesIO
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
+from zipfile import ZipFile
 
-# The drop reasons that mean there was nothing. Any other means there was something that could not be read.
+from olefile import OleFileIO
+
+# The drop reasons that mean there was nothing. Any other means there was something that is not in the text.
 NOTHING_TO_READ = frozenset({"empty", "no_text"})
+# Those that mean text which the file holds and a reader does not see, as after a failed redaction.
+HIDDEN_TEXT = frozenset({"hidden_text", "struck_text", "other_version"})
+# Those that the same file may not give again.
+MAY_PASS = frozenset({"timeout", "out_of_memory", "crash", "ocr_failed"})
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,14 @@ class ExtractOptions:
     memory_mb: int = 2048
     max_file_mb: float = 200
     max_pages: int = 2000
+
+    @property
+    def most_bytes(self) -> int:
+        return int(self.max_file_mb * 2**20)
+
+    @property
+    def most_expanded_bytes(self) -> int:
+        return 2 * self.most_bytes
 
 
 class Drop(NamedTuple):
@@ -54,6 +71,10 @@ class Member(NamedTuple):
     data: bytes
     # For one that has no name: the ending that it would have.
     ending: str = ""
+    # The format, if it is known and need not be detected.
+    format: str = ""
+    # Why it could not be taken out.
+    drops: tuple[Drop, ...] = ()
 
 
 @dataclass
@@ -62,6 +83,8 @@ class Reading:
 
     document: Document
     members: list[Member] = field(default_factory=list)
+    # Attachments belong to the document. A mailbox's messages and an archive's files stand alone.
+    holds: Literal["attachments", "messages", "files"] = "attachments"
 
 
 class Unreadable(Exception):
@@ -89,6 +112,16 @@ class Sample:
         start = self.data[:32768].lstrip(b"\xef\xbb\xbf\xff\xfe")
         return start.replace(b"\0", b"").replace(b"\r\n", b"\n").lower().lstrip()
 
+    @cached_property
+    def entries(self) -> frozenset[str]:
+        """The paths in a zip file, or the names at the top of an OLE file, as older Office programs write."""
+        with suppress(Exception):  # A damaged file raises almost any class. Its reader will tell.
+            if self.is_zip:
+                return frozenset(ZipFile(BytesIO(self.data)).namelist())
+            if self.is_ole:
+                return frozenset(entry.name for entry in OleFileIO(BytesIO(self.data)).root.kids)
+        return frozenset()
+
     @property
     def is_zip(self) -> bool:
         return self.data.startswith(b"PK\x03\x04")
@@ -108,5 +141,3 @@ class Format:
     endings: tuple[str, ...] = ()
     # Other formats build on a general one, as HTML does on text, so it is tried last.
     is_general: bool = False
-    # Its members are messages that stand alone, and it is no document itself.
-    is_mailbox: bool = False

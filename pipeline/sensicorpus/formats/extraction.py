@@ -1,18 +1,21 @@
-"""From a file's bytes to its documents: itself, its attachments, or the messages of a mailbox."""
+"""From a file's bytes to its documents: itself, its attachments, a mailbox's messages or an archive's files."""
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from sensicorpus.formats import UNKNOWN, detect_format, formats
-from sensicorpus.formats.characters import tidy
-from sensicorpus.formats.documents import Document, Drop, ExtractOptions, Member, Reading, Unreadable
+from sensicorpus.formats import UNKNOWN, detect_format, read_part
+from sensicorpus.formats.documents import Document, Drop, ExtractOptions, Member, Reading
+from sensicorpus.formats.shared.characters import tidy
 from sensicorpus.support.isolation import Failure, run_limited
 
 __all__ = ["Document", "ExtractOptions", "extract", "extract_each", "read_file"]
 
 _DEEPEST_NESTING = 10
+# Enough of a file to show its signature.
+_SAMPLE_BYTES = 32768
 
 
 def read_file(path: Path, options: ExtractOptions) -> bytes | None:
@@ -21,60 +24,70 @@ def read_file(path: Path, options: ExtractOptions) -> bytes | None:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            return file.read(min(path.stat().st_size, int(options.max_file_mb * 2**20)) + 1)
+            return file.read(min(path.stat().st_size, options.most_bytes) + 1)
     except OSError:
         return None
 
 
-def extract(name: str, data: bytes | None, options: ExtractOptions) -> list[Document]:
-    """At least one document. One that can't be read has no text, and a drop that says why."""
+def extract(name: str, data: bytes | None, options: ExtractOptions, format: str = "") -> list[Document]:
+    """At least one document. One that can't be read has no text, and a drop that says why.
+
+    The format is detected unless it is given.
+    """
     if data is None:
-        return [Document(drops=[Drop(None, "unreadable")])]
-    return list(_documents(Member(name, data), options, suffix="", family=""))
+        return [Document(drops=[Drop(None, "unreadable", "The file could not be opened.")])]
+    return list(_Unpacking(options).documents(Member(name, data, format=format), "", "", is_attached=False, depth=0))
 
 
-def extract_each(options: ExtractOptions, files: list[tuple[str, bytes | None]]) -> list[list[Document]]:
-    return [extract(name, data, options) for name, data in files]
+def extract_each(options: ExtractOptions, files: list[tuple[str, bytes | None, str]]) -> list[list[Document]]:
+    return [extract(name, data, options, format) for name, data, format in files]
 
 
-def _documents(file: Member, options: ExtractOptions, suffix: str, family: str) -> Iterator[Document]:
-    # Each member is read under its own limits, so that a bad attachment costs nothing but itself.
-    format = detect_format(f"{file.name or 'file'}{file.ending}", file.data)
-    reading = _read_within_limits(format, file.data, options, depth=suffix.count(".") + suffix.count("#"))
-    is_mailbox = bool(reading.members) and formats()[format].is_mailbox
-    if not is_mailbox:
-        name, sha256 = tidy(file.name) if suffix else "", hashlib.sha256(file.data).hexdigest()
-        yield replace(reading.document, suffix=suffix, family_suffix=family, format=format, name=name, sha256=sha256)
-    for number, member in enumerate(reading.members, 1):
-        member_suffix = f"{suffix}{'#' if is_mailbox else '.'}{number}"
-        starts_family = is_mailbox and not suffix
-        yield from _documents(member, options, member_suffix, member_suffix if starts_family else family)
+class _Unpacking:
+    """One file, and all that is inside it."""
 
+    def __init__(self, options: ExtractOptions) -> None:
+        self.options = options
+        # Archives may lie within mail within archives, so the limit is on all of them together.
+        self.room = options.most_expanded_bytes
 
-def _read_within_limits(format: str, data: bytes, options: ExtractOptions, depth: int) -> Reading:
-    if len(data) > options.max_file_mb * 2**20:
-        return _unread("file_too_large")
-    if depth > _DEEPEST_NESTING:
-        return _unread("nested_too_deep")
-    if not data or format == UNKNOWN:
-        return _unread("unsupported_format" if data else "empty")
-    try:
-        return run_limited(_read, (format, data, options), options.timeout_seconds, options.memory_mb)
-    except Failure as failure:
-        return _unread(failure.reason, failure.detail)
+    def documents(self, file: Member, suffix: str, family: str, is_attached: bool, depth: int) -> Iterator[Document]:
+        reading = self._read(file, depth)
+        document, holds = reading.document, reading.holds if reading.members else "attachments"
+        if holds == "files" and is_attached:  # It keeps its place among the attachments.
+            document.drops.append(Drop(None, "no_text", "An archive. Its files follow."))
+        if document.drops or holds == "attachments":
+            name = tidy(file.name.rpartition("/")[2]) if depth else ""
+            sha256 = hashlib.sha256(file.data).hexdigest()
+            yield replace(document, suffix=suffix, family_suffix=family, name=name, sha256=sha256)
+        is_attached |= holds == "attachments"
+        for number, member in enumerate(reading.members, 1):
+            own = (
+                suffix
+                + {"attachments": f".{number}", "messages": f"#{number}", "files": f"/{tidy(member.name)}"}[holds]
+            )
+            yield from self.documents(member, own, family if is_attached else own, is_attached, depth + 1)
 
+    def _read(self, file: Member, depth: int) -> Reading:
+        if file.drops:
+            return Reading(Document(drops=list(file.drops)))
+        if len(file.data) > self.options.most_bytes:
+            return self._unread(file._replace(data=file.data[:_SAMPLE_BYTES]), "file_too_large")
+        if depth > _DEEPEST_NESTING:
+            return self._unread(file, "nested_too_deep")
+        try:
+            # Each member is read under its own limits, so that a bad attachment costs nothing but itself.
+            reading = run_limited(read_part, (file, self.options), self.options.timeout_seconds, self.options.memory_mb)
+        except Failure as failure:
+            return self._unread(file, failure.reason, failure.detail)
+        if reading.holds == "files":
+            self.room -= sum(len(member.data) for member in reading.members)
+            if self.room < 0:
+                return self._unread(file, "expands_too_far")
+        return reading
 
-def _read(format: str, data: bytes, options: ExtractOptions) -> Reading:
-    try:
-        reading = formats()[format].read(data, options)
-    except Unreadable as problem:
-        return _unread(problem.reason, problem.detail)
-    document = reading.document
-    document.title = " ".join(tidy(document.title).split())
-    if not document.text.strip() and not document.drops:
-        document.drops.append(Drop(None, "empty"))
-    return reading
-
-
-def _unread(reason: str, detail: str = "") -> Reading:
-    return Reading(Document(drops=[Drop(None, reason, detail)]))
+    def _unread(self, file: Member, reason: str, detail: str = "") -> Reading:
+        format = UNKNOWN
+        with suppress(Failure):
+            format = run_limited(detect_format, (file,), self.options.timeout_seconds, self.options.memory_mb)
+        return Reading(Document(format=format, drops=[Drop(None, reason, detail)]))

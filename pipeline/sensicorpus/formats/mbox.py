@@ -20,7 +20,7 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
         file.flush()
         with closing(mailbox.mbox(f"/dev/fd/{file.fileno()}")) as box:
             messages = [re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)) for key in box.iterkeys()]
-    return Reading(Document(), [Member("", message, ".eml") for message in messages])
+    return Reading(Document(), [Member("", message, ".eml") for message in messages], holds="messages")
 
 
-FORMAT = Format("mbox", _read, _recognises, is_mailbox=True)
+FORMAT = Format("mbox", _read, _recognises)

@@ -2,20 +2,21 @@
 
 import re
 
-from sensicorpus.formats.characters import tidy
 from sensicorpus.formats.documents import Document, ExtractOptions, Format, Reading, Sample, Unreadable
-from sensicorpus.formats.encoding import decode
-from sensicorpus.formats.mail_damage import repair
+from sensicorpus.formats.shared.characters import tidy
+from sensicorpus.formats.shared.mail_damage import repair
+from sensicorpus.support.decoding import decode
 
 # Made of characters, but not of prose.
 _DATA_ENDINGS = {
-    ".csv", ".tsv", ".json", ".jsonl", ".xml", ".svg", ".rtf", ".ics", ".vcf", ".js", ".css", ".ps", ".eps", ".url",
+    ".csv", ".tsv", ".json", ".jsonl", ".xml", ".svg", ".ics", ".vcf", ".js", ".css", ".ps", ".eps", ".url",
     ".yaml", ".yml",
 }  # fmt: skip
-_OTHER_SIGNATURES = (b"{\\rtf", b"%!PS", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*", b"\x1f\x8b")
+_OTHER_SIGNATURES = (b"%!PS", b"\x1f\x8b")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f\x7f\ufffd]")
 _SOME_PROSE = re.compile(r"(?: [a-z]{2,12},?){8}")
 _MOST_CONTROLS = 0.05
+_SAMPLE_BYTES = 2**20
 
 
 def _recognises(sample: Sample) -> bool:
@@ -24,11 +25,11 @@ def _recognises(sample: Sample) -> bool:
 
 
 def _read(data: bytes, options: ExtractOptions) -> Reading:
-    text = decode(data)
+    start = decode(data[:_SAMPLE_BYTES])
     # Text that another tool pulled out of a binary file has prose amid the noise.
-    if len(_CONTROL.findall(text)) > _MOST_CONTROLS * len(text) and not _SOME_PROSE.search(text):
+    if len(_CONTROL.findall(start)) > _MOST_CONTROLS * len(start) and not _SOME_PROSE.search(start):
         raise Unreadable("binary")
-    return Reading(Document(text=repair(tidy(text))))
+    return Reading(Document(text=repair(tidy(decode(data)))))
 
 
 FORMAT = Format("text", _read, _recognises, is_general=True)

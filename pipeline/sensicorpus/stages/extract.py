@@ -1,17 +1,18 @@
 """Turn each file into documents: a message and its attachments, say. Their text is fixed from here on."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import tee
 from typing import Any
 
 from sensicorpus.core import tables
+from sensicorpus.formats.cache import ExtractionCache, open_extraction_cache
 from sensicorpus.formats.extraction import Document, ExtractOptions, extract_each, read_file
 from sensicorpus.stages.corpus import Corpus
-from sensicorpus.stages.shared.drops import drop_row, tally
+from sensicorpus.stages.shared.drops import drop_row, file_type, is_unread, tally, unread_note
 from sensicorpus.stages.shared.identity import add_public_ids
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.isolation import interruptible
@@ -23,45 +24,85 @@ BATCH_BYTES = 200_000  # so that a few scanned PDFs still keep every core busy
 
 
 def run(corpus: Corpus) -> str:
-    params = corpus.params
-    options = ExtractOptions(**params.extract.model_dump())
-    batches, copies = tee(batched(_files(corpus, options), BATCH_BYTES, _size))
-    # Threads will do, since each hands its files to a child process.
-    contents = ([(file["doc_id"], file.pop("content")) for file in batch] for batch in copies)
-    results = map_batches(partial(extract_each, options), contents, params.workers, params.scheduler, threads=True)
+    options = ExtractOptions(**corpus.params.extract.model_dump())
     taken = {doc_id for batch in corpus.batches(tables.FILES, ["doc_id"]) for doc_id in batch["doc_id"].to_pylist()}
-    reasons: Counter[str] = Counter()
-    with_text = 0
+    summary = _Summary()
     with (
         corpus.writer(tables.DOCUMENTS) as documents,
         corpus.writer(tables.EXTRACT_DROPS) as drops,
         interruptible(),
-        closing(results),
+        open_extraction_cache(options) as cache,
+        closing(_extracted(corpus, options, cache)) as batches,
     ):
-        for batch in counted(results, label="extract", unit="files", total=corpus.count(tables.FILES)):
-            files = zip(next(batches), batch, strict=True)
-            rows = [(_row(file, document, taken), document) for file, found in files for document in found]
+        for batch in counted(batches, label="extract", unit="files", total=corpus.count(tables.FILES)):
+            rows = [(_row(file, document, taken), document) for file in batch for document in file["documents"]]
             documents.add_rows(row for row, _ in rows)
             drops.add_rows(
                 drop_row(row["doc_id"], 0, 0, "extract", reason, page, detail)
                 for row, document in rows
                 for page, reason, detail in document.drops
             )
-            reasons.update(drop.reason for _, document in rows for drop in document.drops)
-            with_text += sum(bool(document.text.strip()) for _, document in rows)
-        if not with_text:
-            raise SensicorpusError(f"'{corpus.name}' is empty: no file gave any text ({tally(reasons)}).")
+            for file in batch:
+                summary.add(file)
+        if not summary.with_text:
+            raise SensicorpusError(f"'{corpus.name}' is empty: no file gave any text ({tally(summary.reasons)}).")
     add_public_ids(corpus)
-    return f"{with_text:,} documents with text; dropped {tally(reasons)}"
+    return str(summary)
 
 
-def _files(corpus: Corpus, options: ExtractOptions) -> Iterator[Row]:
-    """Each file with its bytes, so that a cluster's workers need no shared disk."""
+def _extracted(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) -> Generator[list[Row], None, None]:
+    """Batches of files, each with its `documents`. Only those that are not in the cache are read."""
+    waiting: deque[list[Row]] = deque()
+
+    def unread() -> Iterator[list[tuple[str, bytes | None, str]]]:
+        for batch in batched(_files(corpus, options, cache), BATCH_BYTES, _size):
+            waiting.append(batch)
+            yield [(file["doc_id"], file.pop("content"), file["format"] or "") for file in batch if file["is_new"]]
+
+    # Threads will do, since each hands its files to a child process.
+    workers, scheduler = corpus.params.workers, corpus.params.scheduler
+    with closing(map_batches(partial(extract_each, options), unread(), workers, scheduler, threads=True)) as results:
+        for found in results:
+            new = [file for file in waiting[0] if file["is_new"]]
+            for file, documents in zip(new, found, strict=True):
+                file["documents"] = documents
+            cache.put((file["key"], file["documents"]) for file in new if file["key"])
+            yield waiting.popleft()
+
+
+def _files(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) -> Iterator[Row]:
+    """Each file with its documents from the cache, or else its bytes, so that a cluster needs no shared disk."""
     for batch in corpus.batches(tables.FILES):
         for file in batch.to_pylist():
             if file["path"] is not None:
                 file["content"] = read_file(corpus.root / os.fsdecode(file["path"]), options)
-            yield file
+            key = None if file["content"] is None else cache.key(file["doc_id"], file["content"], file["format"])
+            documents = cache.get(key) if key else None
+            yield file | {"key": key, "documents": documents, "is_new": documents is None}
+
+
+@dataclass
+class _Summary:
+    with_text: int = 0
+    files: int = 0
+    new_files: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    unread: Counter[str] = field(default_factory=Counter)
+
+    def add(self, file: Row) -> None:
+        self.files += 1
+        self.new_files += file["is_new"]
+        for document in file["documents"]:
+            reasons = [drop.reason for drop in document.drops]
+            self.reasons.update(reasons)
+            self.with_text += bool(document.text.strip())
+            if is_unread(document.text, reasons):
+                self.unread[file_type(document.name if document.suffix else file["doc_id"], document.format)] += 1
+
+    def __str__(self) -> str:
+        read = f"extracted {self.new_files:,} of {self.files:,} files, the rest from the cache"
+        parts = [f"{self.with_text:,} documents with text", read if self.new_files < self.files else ""]
+        return "; ".join(filter(None, [*parts, f"dropped {tally(self.reasons)}", unread_note(self.unread)]))
 
 
 def _size(file: Row) -> int:

@@ -16,15 +16,25 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+import psutil
+
 from sensicorpus.support.errors import SensicorpusError
 
 Result = TypeVar("Result")
+
+# There is a child for each core, and each idle thread of NumPy's would count against its memory.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_OVER_MEMORY = 86
+_ENDINGS = {-signal.SIGALRM: "timeout", _OVER_MEMORY: "out_of_memory"}
+_LONGEST_DETAIL = 300
 
 _children = threading.local()
 _started: "weakref.WeakSet[_Child]" = weakref.WeakSet()
 _interrupted = threading.Event()
 # In a child, the time limit of the call that it is serving.
 _seconds = 0.0
+# And its memory limit, where the system refuses to enforce one.
+_watched_bytes: int | None = None
 
 
 class Failure(Exception):
@@ -46,6 +56,12 @@ def run_limited(function: Callable[..., Result], arguments: tuple[Any, ...], sec
     if isinstance(result, Failure | SensicorpusError):
         raise result
     return result
+
+
+def describe(error: BaseException) -> str:
+    """An exception's type and message, on one line that can be stored."""
+    line = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+    return line[:_LONGEST_DETAIL].encode(errors="backslashreplace").decode()
 
 
 @contextmanager
@@ -83,7 +99,7 @@ class _Child:
             [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve({os.getpid()})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,
         )
         self.stop = weakref.finalize(self, _kill, self.process, os.getpid())
@@ -105,7 +121,8 @@ class _Child:
             return pickle.load(self.replies)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.stop()
-            return Failure("timeout" if self.process.returncode == -signal.SIGALRM else "crash")
+            status = self.process.returncode
+            return Failure(_ENDINGS[status]) if status in _ENDINGS else Failure("crash", f"exit status {status}")
         except BaseException:
             self.stop()
             raise
@@ -133,7 +150,7 @@ def _serve(parent: int) -> None:
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    threading.Thread(target=_die_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_watch, args=(parent,), daemon=True).start()
     replies.write(b"!")
     while True:
         replies.flush()
@@ -147,9 +164,13 @@ def _serve(parent: int) -> None:
 
 
 def _limit_memory(limit: int | None) -> None:
+    global _watched_bytes
     hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    with suppress(ValueError):  # The system's own limit is lower.
+    _watched_bytes = None
+    try:
         resource.setrlimit(resource.RLIMIT_DATA, (hard if limit is None else limit, hard))
+    except (ValueError, OSError):  # As on macOS.
+        _watched_bytes = limit
 
 
 def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -157,15 +178,18 @@ def _outcome(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         return function(*arguments)
     except SensicorpusError as problem:
         return problem
-    except MemoryError:
-        return Failure("out_of_memory")
+    except MemoryError as error:
+        return Failure("out_of_memory", describe(error))
     except ModuleNotFoundError as error:
         return SensicorpusError(f'Reading documents needs {error.name}: run pip install ".[build]".')
-    except Exception:
-        return Failure("unreadable")
+    except Exception as error:
+        return Failure("unreadable", describe(error))
 
 
-def _die_with(parent: int) -> None:
+def _watch(parent: int) -> None:
+    """End this child along with its parent, or once it has passed a limit that the system does not keep."""
     while os.getppid() == parent:
-        time.sleep(0.2)
+        if (limit := _watched_bytes) and psutil.Process().memory_info().rss > limit:
+            os._exit(_OVER_MEMORY)
+        time.sleep(0.05 if limit else 0.2)
     os.killpg(0, signal.SIGKILL)

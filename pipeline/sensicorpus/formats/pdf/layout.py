@@ -20,7 +20,7 @@ def page_text(words: list[Word]) -> str:
     directions = defaultdict(list)
     for word in words:
         directions[word.turn].append(upright(word) if word.turn else word)
-    slanted = " ".join(word.text for word in directions.pop(SLANTED, []))
+    slanted = " ".join(word.text for word in directions.pop(SLANTED, []) if word.text)
     blocks = []
     for group in sorted(directions.values(), key=len, reverse=True):
         numbers = _line_numbers(group)
@@ -51,9 +51,9 @@ def _phrases(words: list[Word]) -> list[Phrase]:
         if last and abs(middle - last.middle) < last.height / 2 and -2 < left - last.right < _PHRASE_GAP * last.height:
             if len(last.words) == 1 and len(text) > len(last.words[0]):
                 last.middle, last.height = middle, max(top - bottom, 1)  # The first may be a raised footnote mark.
-            last.words.append(text)
+            last.words += filter(None, [text])
             last.right = right
-        else:
+        elif text:
             last = Phrase([text], left, right, middle, max(top - bottom, 1))
             phrases.append(last)
     return sorted(phrases, key=lambda phrase: -phrase.middle)

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from sensicorpus.formats.documents import Unreadable
-from sensicorpus.formats.pdf.drawings import Box
-from sensicorpus.formats.pdf.picture import BLACK, Picture
-from sensicorpus.formats.pdf.words import HOLE, Word
+from sensicorpus.formats.pdf.picture import BLACK, Picture, scale_for
+from sensicorpus.formats.pdf.words import Box, Word
+from sensicorpus.formats.shared.characters import HOLE
+from sensicorpus.support.cache import open_cache
 from sensicorpus.support.errors import SensicorpusError
-from sensicorpus.support.files import cache_folder, write_text
 from sensicorpus.support.isolation import restart_clock
 
 # Pages are already read side by side, one on each core.
@@ -44,19 +44,20 @@ class _Found(NamedTuple):
     confidence: float
 
 
-def recognise(page: pdfium.PdfPage, withheld: list[Box], use_cache: bool) -> list[Word]:
-    """The words outside the `withheld` boxes. If they come out badly, the scan may lie on its side, so it is turned."""
-    scale = min(_DOTS_PER_INCH / 72, _LONGEST_SIDE / max(page.get_size()))
+def recognise(
+    page: pdfium.PdfPage, areas: list[Box], seals: list[Box], use_cache: bool, may_be_turned: bool
+) -> list[Word]:
+    """The words in the areas and under no seal. If they come out badly, the page is tried on its side."""
+    scale = scale_for(page, _DOTS_PER_INCH / 72, _LONGEST_SIDE)
     tesseract = _cached_tesseract if use_cache else _tesseract
     best: list[Word] = []
     best_score = -1
-    for rotation, mode in _ATTEMPTS:
+    for rotation, mode in _ATTEMPTS if may_be_turned else _ATTEMPTS[:1]:
         if mode == _ONE_BLOCK and best_score > 0:
             break
         restart_clock()
-        picture = Picture(page, scale, rotation)
-        for box in withheld:
-            picture.paint(box, 0)
+        picture = Picture(page, scale, seals, rotation)
+        picture.keep_only(areas)
         if picture.is_blank():
             break
         lines = _lines(tesseract(picture.as_pgm(), _arguments(mode)))
@@ -91,19 +92,22 @@ def _is_legible(line: list[_Found]) -> bool:
 def _words(line: list[_Found], picture: Picture, scale: float) -> Iterator[Word]:
     """A line's words on one baseline, as their boxes hug the ink and the scan may be askew, and its black bars."""
     size = median(word.height for word in line)
-    bottom = -median(word.top + word.height for word in line) / scale
-    top = bottom + 1.3 * size / scale + 1
+    bottom = median(word.top + word.height for word in line)
+
+    def placed(text: str, left: float, right: float) -> Word:
+        return Word(text, *picture.on_page(left, bottom - 1.3 * size - scale, right, bottom), picture.turn)
 
     def hole(left: float, beside: _Found) -> Iterator[Word]:
         middle = beside.top + beside.height / 2
-        if max(picture.shades(left, middle - size / 4, left + size, middle + size / 4), default=255) <= BLACK:
-            yield Word(HOLE, left / scale, bottom, (left + size) / scale, top)
+        shades = picture.part(picture.on_page(left, middle - size / 4, left + size, middle + size / 4))
+        if shades.size and shades.max() <= BLACK:
+            yield placed(HOLE, left, left + size)
 
     yield from hole(line[0].left - 2 * size, line[0])
     for word, following in zip_longest(line, line[1:]):
         # In a sans-serif font the pronoun is just a bar.
         text = "I" if word.text == "|" and following and following.text[0].islower() else word.text
-        yield Word(text, word.left / scale, bottom, (word.left + word.width) / scale, top)
+        yield placed(text, word.left, word.left + word.width)
         yield from hole(word.left + word.width + size, word)
 
 
@@ -113,11 +117,11 @@ def _arguments(mode: str) -> list[str]:
 
 
 def _cached_tesseract(image: bytes, arguments: list[str]) -> str:
-    key = hashlib.sha256(repr((_version(), arguments)).encode() + image).hexdigest()
-    cached = cache_folder("ocr", key[:2]) / f"{key}.tsv"
-    if not cached.exists():
-        write_text(cached, _tesseract(image, arguments))
-    return cached.read_text(encoding="utf-8")
+    key = hashlib.sha256(repr((tesseract_version(), arguments)).encode() + image).hexdigest()
+    with open_cache("ocr", "tesseract") as pages:
+        if (table := pages.get(key)) is None:
+            pages.put([(key, table := _tesseract(image, arguments))])
+    return table
 
 
 def _tesseract(image: bytes, arguments: list[str]) -> str:
@@ -125,13 +129,15 @@ def _tesseract(image: bytes, arguments: list[str]) -> str:
     if b"Failed loading language" in result.stderr:
         raise _missing("Tesseract's English data")
     if result.returncode:
-        raise Unreadable("ocr_failed")
+        raise Unreadable("ocr_failed", f"exit status {result.returncode}")
     return result.stdout.decode(errors="replace")
 
 
 @cache
-def _version() -> bytes:
-    return subprocess.run([_program(), "--version"], capture_output=True).stdout.partition(b"\n")[0]
+def tesseract_version() -> bytes:
+    """Empty if it is not installed."""
+    path = shutil.which("tesseract")
+    return subprocess.run([path, "--version"], capture_output=True).stdout.partition(b"\n")[0] if path else b""
 
 
 def _program() -> str:

@@ -9,7 +9,7 @@ from pdfminer.layout import LTChar, LTContainer, LTItem
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
-from sensicorpus.formats.pdf.words import SLANTED, Word, turn_of, upright
+from sensicorpus.formats.pdf.words import LOST, SLANTED, Word, joined, turn_of, upright
 
 # As a share of the font's size.
 _WORD_GAP = 0.12
@@ -28,25 +28,20 @@ class PdfminerEngine:
         page.rotate = 0
         page.mediabox = (0, 0, *page.mediabox[2:])
         self.interpreter.process_page(page)
-        words: list[Word] = []
-        previous = None
+        words: list[list[Word]] = [[]]
         for glyph in _glyphs(self.device.get_result()):
             if glyph.text.isspace():
-                previous = None
-                continue
-            if previous and _adjoin(previous, glyph):
-                text, left, bottom, right, top, turn = words.pop()
-                box = min(left, glyph.left), min(bottom, glyph.bottom), max(right, glyph.right), max(top, glyph.top)
-                words.append(Word(text + glyph.text, *box, turn))
+                words.append([])
+            elif words[-1] and not _adjoin(words[-1][-1], glyph):
+                words.append([glyph])
             else:
-                words.append(glyph)
-            previous = glyph
-        return words
+                words[-1].append(glyph)
+        return [joined(letters) for letters in words if letters]
 
 
 def _glyphs(item: LTItem) -> Iterator[Word]:
     if isinstance(item, LTChar):
-        text = "\ufffd" if item.get_text().startswith("(cid:") else item.get_text()
+        text = LOST if item.get_text().startswith("(cid:") else item.get_text()
         yield Word(text, *item.bbox, turn_of(math.atan2(item.matrix[1], item.matrix[0])))
     elif isinstance(item, LTContainer):
         for child in item:
@@ -57,5 +52,5 @@ def _adjoin(first: Word, second: Word) -> bool:
     if first.turn != second.turn or first.turn == SLANTED:
         return first.turn == second.turn
     first, second = upright(first), upright(second)
-    size = first.top - first.bottom
+    size = max(first.top - first.bottom, second.top - second.bottom)
     return -size < second.left - first.right < _WORD_GAP * size and abs(second.bottom - first.bottom) < size / 2

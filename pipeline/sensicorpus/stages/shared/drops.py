@@ -1,11 +1,17 @@
 """How stages record and sum up what they leave out."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePosixPath
 from typing import Any
 
 import pyarrow as pa
 
+from sensicorpus.formats.documents import HIDDEN_TEXT, NOTHING_TO_READ
 from sensicorpus.support.errors import listing
+
+_ENDING = re.compile(r"\.(?!\d+$)[a-z0-9]{1,8}")
 
 
 def drop_row(
@@ -27,3 +33,19 @@ def as_drops(sentences: pa.Table, stage: str, reasons: list[str]) -> pa.Table:
 
 def tally(counts: Counter[str]) -> str:
     return listing((f"{count:,} {name}" for name, count in counts.most_common() if name), 6)
+
+
+def is_unread(text: str, reasons: Iterable[str]) -> bool:
+    """Whether a document gave no text, although it may show some."""
+    return not text.strip() and not (NOTHING_TO_READ | HIDDEN_TEXT).issuperset(reasons)
+
+
+def file_type(name: str, format: str) -> str:
+    """As a user knows it: by its ending, if it has one."""
+    ending = PurePosixPath(name).suffix.lower()
+    return ending if _ENDING.fullmatch(ending) else format
+
+
+def unread_note(types: Counter[str]) -> str:
+    total = types.total()
+    return f"could not read {total:,} file{'s' * (total != 1)} ({tally(types)})" if total else ""

@@ -2,10 +2,11 @@
 
 import re
 
-from sensicorpus.formats.characters import tidy
-from sensicorpus.formats.encoding import decode
+from sensicorpus.formats.shared.characters import tidy
+from sensicorpus.support.decoding import decode
 
-_SIGN_OF_ENCODING = re.compile(r"=(?:20|09)$|=(?<=[a-z,.]{2}=)\n[a-z ]|=(?<=[^=\n]{69}=)\n|=(?<=:=)09|=E2=80=", re.M)
+# What nobody types: a full line that ends in "=", an escaped space after a stop or on its own, an escaped quote mark.
+_SIGN_OF_ENCODING = re.compile(r"=(?<=[^=\n]{65}=)\n|=(?<![^\n.,:;?!]=)(?:20|09)$|=(?<=:=)09|=E2=80=", re.M)
 _SOFT_BREAK = re.compile(r"=(?<!==)\n")
 _LINK_OR_ESCAPES = re.compile(r"(?P<link>(?:https?://|www\.)\S{1,500}?(?=(?:=20|=09){0,9}(?:\s|$)))|(?:=[0-9A-F]{2})+")
 # Notes writes these marks as two bytes of its own character set, which mail passed on as they were.
@@ -26,4 +27,4 @@ def _unescape(match: re.Match[str]) -> str:
         return match[0].replace("=3D", "=")
     data = bytes.fromhex(match[0].replace("=", ""))
     # No encoder escapes a letter or a digit, so "x=42" means what it says.
-    return match[0] if data.isalnum() else tidy(data.decode() if data.isascii() else decode(data))
+    return match[0] if data.isalnum() else tidy(decode(data))

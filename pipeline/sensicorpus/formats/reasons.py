@@ -1,0 +1,25 @@
+"""Why something in a file is not in its text, in words for the report and the docs."""
+
+EXPLANATIONS = {
+    "empty": "The file holds no text.",
+    "no_text": "The page or picture is blank, or the file only holds other files.",
+    "hidden_text": "The file holds text that a reader does not see, such as words under a black box. It was left out.",
+    "struck_text": "The file holds text that is struck out or marked as deleted. It was left out.",
+    "other_version": "The plain version of a mail has words that the version on show lacks. They were left out.",
+    "embedded_part": "A picture, chart or object inside the document was not read.",
+    "only_pictures": "The document holds pictures and no text, and the pictures were not read.",
+    "unsupported_format": "There is no reader for this kind of file.",
+    "binary": "The file is not text, and not of any known format.",
+    "unreadable": "The file is damaged, or its reader failed.",
+    "password": "The file is encrypted, or needs a password.",
+    "file_too_large": "The file is larger than `max_file_mb`.",
+    "expands_too_far": "Unpacked, the file would be more than twice as large as `max_file_mb`.",
+    "too_many_pages": "The file has more pages than `max_pages`.",
+    "nested_too_deep": "The file lies inside more than ten others.",
+    "timeout": "Reading took longer than `timeout_seconds`.",
+    "out_of_memory": "Reading needed more memory than `memory_mb`.",
+    "crash": "The process that was reading the file ended without an answer.",
+    "needs_ocr": "The page shows a scan, or letters that its fonts do not name, and `ocr` is off.",
+    "ocr_failed": "Tesseract failed on the page.",
+    "illegible": "The page shows something in which OCR found no words, such as handwriting or a photograph.",
+}

@@ -98,7 +98,8 @@ def test_the_cache_is_private_and_keeps_no_failure_that_may_pass(monkeypatch, tm
     with open_extraction_cache(ExtractOptions()) as cache:
         key = cache.key("a.eml", b"mail", "")
         cache.put([(key, found), ("slow", [*found, Document(drops=[Drop(None, "timeout")])])])
-        assert (cache.get(key), cache.get("slow")) == (found, None)
+        cache.put([("full", [Document(drops=[Drop(None, "unreadable", "OSError: [Errno 28] No space left")])])])
+        assert (cache.get(key), cache.get("slow"), cache.get("full")) == (found, None, None)
         assert cache.key("moved/b.EML", b"mail", "") == key
         assert key not in (
             cache.key("a.txt", b"mail", ""),

@@ -17,6 +17,7 @@ from helpers.documents import PROSE, mail, read, reasons
         "<div style='position:absolute;left:-9999px'>Holt</div>",
         "<font color=FFFFFF>Holt</font>",
         "<table><td bgcolor=black><font color='#010101'>Holt</font></table>",
+        "<span style='color:#333; background:#000'>Holt</span>",
         "<span style='background:windowtext'>Holt</span>",
         "<style>#a {display:none} p.b {display:block}</style><p id=a class=b>Holt",
         "<style><!-- i, u:unknown {display:none!important} --></style><i style='display:inline'>Holt</i>",
@@ -33,6 +34,7 @@ def test_hidden_elements(markup):
     [
         "<td style='font-size:0'><span style='font-size:12px'>Shown</span>",
         "<div style='background:url(dark.png)'><span style='color:white'>Shown</span></div>",
+        "<p style='background: no-repeat 100% 100%'>Shown",
         "<body bgcolor=black text=white>Shown",
         "<style>@media print {p {display:none}}</style><style media=print>p {display:none}</style><p>Shown",
         "<style>p {display:none}</style><p style='display:block'>Shown",

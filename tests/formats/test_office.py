@@ -52,7 +52,7 @@ def as_docx(style):
     return saved(file)
 
 
-def word_97(runs, character_style=b"", flags=0):
+def word_97(runs, character_style=b"", flags=0, change=0):
     """From runs of text, each with its packed properties, in one piece of narrow text."""
     text, ends = "".join(text for text, _ in runs).encode("cp1252"), [1024]
     page = bytearray(512)
@@ -67,9 +67,10 @@ def word_97(runs, character_style=b"", flags=0):
     tables = {
         0xA2: struct.pack("<3H", 4, 2, 10) + bytes(2) + struct.pack("<H", len(style)) + style,
         0xFA: struct.pack("<3I", ends[0], ends[-1], 3),
-        0x1A2: struct.pack("<BI2I2xI2x", 2, 16, 0, len(text), 2**30 + 2048),
+        0x1A2: struct.pack("<BI2I2xIH", 2, 16, 0, len(text), 2**30 + 2048, change),
     }
     header, table = bytearray(struct.pack("<HH6xH", 0xA5EC, 0xC1, flags).ljust(1024, b"\0")), b""
+    struct.pack_into("<I", header, 0x4C, len(text))
     for entry, data in tables.items():
         struct.pack_into("<II", header, entry, len(table), len(data))
         table += data
@@ -189,6 +190,11 @@ def test_an_old_word_file_shows_the_results_of_its_fields():
     data = word_97([('See \x13 HYPERLINK "x" \x13 PAGE \x141\x15 \x14the café\x15.\rNext.\r', b"")])
     assert read("a.doc", data)[0].text == "See the café.\n\nNext."
     assert reasons(read("a.doc", word_97([("?", b"")], flags=0x100))[0]) == ["password"]
+
+
+def test_an_old_word_file_hides_what_a_quick_save_hid():
+    [document] = read("a.doc", word_97([("Holt.\r", b"")], change=0x5C << 1 | 1 << 8))
+    assert (document.text, reasons(document)) == ("", ["hidden_text"])
 
 
 def with_parts(file, parts):

@@ -98,6 +98,7 @@ COVERS = {
     "black box": [write, lambda canvas: box(canvas, 0)],
     "white box": [write, lambda canvas: box(canvas, 1)],
     "black under black": [lambda canvas: box(canvas, 0), write],
+    "nearly black under black": [lambda canvas: box(canvas, 0.13), write],
     "labelled box": [write, lambda canvas: box(canvas, 0), label],
     "printed twice, then boxed": [write, white_band, write, lambda canvas: box(canvas, 0), label],
     "marker pen": [write, marker_pen],

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from sensicorpus.formats.documents import MAY_PASS, Document, Drop, ExtractOptions
-from sensicorpus.formats.pdf.ocr import tesseract_version
+from sensicorpus.formats.shared.tesseract import tesseract_version
 from sensicorpus.support.cache import Cache, open_cache
 from sensicorpus.support.code import code_key
 
@@ -35,8 +35,13 @@ class ExtractionCache:
         self._cache.put(
             (key, zlib.compress(json.dumps(list(map(vars, documents))).encode(), 1))
             for key, documents in results
-            if MAY_PASS.isdisjoint(drop.reason for document in documents for drop in document.drops)
+            if not any(_may_pass(drop) for document in documents for drop in document.drops)
         )
+
+
+def _may_pass(drop: Drop) -> bool:
+    """An error with a number is the system's, such as a full disk."""
+    return drop.reason in MAY_PASS or "[Errno " in drop.detail
 
 
 @contextmanager

@@ -23,10 +23,13 @@ _WORD_97 = 0xC1
 _IS_ENCRYPTED, _USES_SECOND_TABLE = 0x100, 0x200
 # The header's offsets to the tables of styles, of characters' and paragraphs' properties, and of pieces of text.
 _STYLES, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _PIECES = 0xA2, 0xFA, 0x102, 0x1A2
+# And to the lengths of the body, footnotes, headers, comments and endnotes. Text boxes follow them.
+_LENGTHS = 0x4C
 _PAGE = 512
 _DELETED, _STRUCK, _DOUBLY_STRUCK, _HIDDEN, _POSITION, _SIZE = 0x0800, 0x0837, 0x2A53, 0x083C, 0x2A48, 0x4A43
 _STYLE, _COLOUR, _OLD_COLOUR, _HIGHLIGHT, _SHADING = 0x4A30, 0x6870, 0x2A42, 0x2A0C, 0xCA71
 _IN_TABLE, _ENDS_ROW, _PARAGRAPH_SHADING, _OLD_SHADING, _OLD_PARAGRAPH_SHADING = 0x2416, 0x2417, 0xC64D, 0x4866, 0x442D
+_SHORT_CODES = {0x41: _DELETED, 0x4D: _HIGHLIGHT, 0x57: _STRUCK, 0x5C: _HIDDEN, 0x62: _OLD_COLOUR, 0x73: _DOUBLY_STRUCK}
 _CELL_WIDTHS = 0xD608
 # Ours, for a paragraph's style, which the file keeps apart from its properties.
 _PARAGRAPH_STYLE = 0
@@ -96,27 +99,38 @@ class _File:
     def runs(self) -> Iterator[tuple[str, Look, Properties]]:
         """The text in stretches of one look, each with the properties of its paragraph."""
         characters, lines = self._ranges(_CHARACTER_PAGES), self._ranges(_PARAGRAPH_PAGES)
-        for start, end, encoding in self._pieces():
+        before_boxes = sum(struct.unpack_from("<3I4x2I", self.main, _LENGTHS))
+        for start, end, encoding, changes in self._pieces():
             while start < end:
                 (run_end, run), (line_end, line) = _at(characters, start), _at(lines, start)
                 stop = min(end, run_end, line_end)
-                yield self.main[start:stop].decode(encoding, "replace"), self.look(run, line), _of_paragraph(line)
+                text = self.main[start:stop].decode(encoding, "replace")
+                yield text, self.look(run, changes, line, before_boxes <= 0), _of_paragraph(line)
+                before_boxes -= len(text)
                 start = stop
 
     def _part(self, entry: int) -> bytes:
         start, length = struct.unpack_from("<II", self.main, entry)
         return self.table[start : start + length]
 
-    def _pieces(self) -> Iterator[tuple[int, int, str]]:
-        data, at = self._part(_PIECES), 0
+    def _pieces(self) -> Iterator[tuple[int, int, str, bytes]]:
+        """Each with the changes to its properties that a quick save has noted."""
+        data, at, groups = self._part(_PIECES), 0, []
         while data[at] == 1:
-            at += 3 + _number(data[at + 1 : at + 3])
+            groups.append(data[at + 3 : at + 3 + _number(data[at + 1 : at + 3])])
+            at += 3 + len(groups[-1])
         count = (_number(data[at + 1 : at + 5]) - 4) // 12
         for index, (first, last) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}I", data, at + 5))):
-            (place,) = struct.unpack_from("<2xI", data, at + 9 + 4 * count + 8 * index)
+            place, change = struct.unpack_from("<2xIH", data, at + 9 + 4 * count + 8 * index)
             is_narrow, place = divmod(place, 2**30)
             start, width = (place // 2, 1) if is_narrow else (place, 2)
-            yield start, min(start + width * (last - first), len(self.main)), "cp1252" if is_narrow else "utf-16-le"
+            changes = (
+                groups[change >> 1]
+                if change % 2
+                else struct.pack("<HB", _SHORT_CODES.get(change >> 1 & 127, 1), change >> 8)
+            )
+            end = min(start + width * (last - first), len(self.main))
+            yield start, end, "cp1252" if is_narrow else "utf-16-le", changes
 
     def _ranges(self, entry: int) -> list[tuple[int, bytes]]:
         """Where in the file each run or paragraph ends, with its packed properties."""
@@ -156,8 +170,8 @@ class _File:
             properties = (_of_paragraph(groups[-2]) if groups[1:] else {}) | _unpack(groups[-1]) | properties
         return properties
 
-    def _look(self, run: bytes, line: bytes) -> Look:
-        own, paragraph = _unpack(run), _of_paragraph(line)
+    def _look(self, run: bytes, changes: bytes, line: bytes, is_in_box: bool) -> Look:
+        own, paragraph = _unpack(run) | _unpack(changes), _of_paragraph(line)
         inherited = self._style(_number(paragraph[_PARAGRAPH_STYLE]))
         inherited |= self._style(_number(own[_STYLE])) if _STYLE in own else {}
         each = inherited | paragraph | own
@@ -168,8 +182,10 @@ class _File:
             return bool(value % 2 != by_style if value >= 128 else value)
 
         mark = _indexed(_number(each.get(_HIGHLIGHT, b""))) or _shading(each, _SHADING, _OLD_SHADING)
-        # The shading of a table's cells is not worked out.
-        ground = _shading(each, _PARAGRAPH_SHADING, _OLD_PARAGRAPH_SHADING) or (None if _IN_TABLE in each else WHITE)
+        # The shading of cells and text boxes is not worked out.
+        ground = _shading(each, _PARAGRAPH_SHADING, _OLD_PARAGRAPH_SHADING) or (
+            None if _IN_TABLE in each or is_in_box else WHITE
+        )
         colour = _colour(each.get(_COLOUR, b"")) or _indexed(_number(each.get(_OLD_COLOUR, b"")))
         return Look(
             is_hidden=is_on(_HIDDEN),

@@ -27,6 +27,7 @@ _HIGHLIGHTS = {
     "cyan": "00FFFF", "magenta": "FF00FF", "darkRed": "800000", "darkGreen": "008000", "darkBlue": "000080",
     "darkYellow": "808000", "darkCyan": "008080", "darkMagenta": "800080", "darkGray": "808080", "lightGray": "C0C0C0",
 }  # fmt: skip
+_OFF = ("0", "false", "off")
 _DEEPEST_STYLE = 20
 
 
@@ -68,8 +69,10 @@ class _Reader:
                 case "tbl":
                     yield from self._blocks(element, self._in_table(element, look))
                 case "tr":
-                    is_deleted = element.find("{*}trPr/{*}del") is not None
-                    yield row(self._cells(element, look._replace(is_struck=look.is_struck or is_deleted)))
+                    own = _properties(element.find("{*}trPr"))
+                    is_hidden = look.is_hidden or own.get("hidden", {"val": "0"}).get("val") not in _OFF
+                    inner = look._replace(is_hidden=is_hidden, is_struck=look.is_struck or "del" in own)
+                    yield row(self._cells(element, inner))
                 case "altChunk" if link := self.links.get(attributes(element).get("id", "")):
                     chunk = read_part(self.package.member(link[1]), self.options)
                     self.members += chunk.members
@@ -158,7 +161,7 @@ def _look(properties: Properties, outer: Look) -> Look:
     if not properties:
         return outer
     values = {name: each.get("val", "1") for name, each in properties.items()}
-    is_on = {name for name, value in values.items() if value not in ("0", "false", "off")}
+    is_on = {name for name, value in values.items() if value not in _OFF}
     mark = from_hex(_HIGHLIGHTS.get(values.get("highlight", ""))) or _shading(properties)
     half_points = values.get("sz", "")
     return Look(

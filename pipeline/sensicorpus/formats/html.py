@@ -44,6 +44,7 @@ _BREAKS = dict.fromkeys(_LINES, _LINE) | dict.fromkeys(_PARAGRAPHS, _PARAGRAPH) 
 _STRUCK = {"text-decoration": "line-through"}
 _DEFAULTS = {"s": _STRUCK, "strike": _STRUCK, "del": _STRUCK, "sup": {"vertical-align": "super"}}
 _OLD_ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background"}
+_BARE_HEX = re.compile("^(?=[0-9a-f]{6}$)")
 # Mailers pad their previews with characters of no width. Between letters, the same characters shape a word.
 _PADDING = re.compile(r"\u034f|(?<![^\s\u034f])[\u200b-\u200d\xad]+")
 _SPACE = re.compile(r"\s+")
@@ -100,7 +101,11 @@ def _pieces(page: LexborHTMLParser, sight: Sight) -> Iterator[str]:
 def _implied(name: str, attributes: dict[str, str | None]) -> Style:
     """The style that an element has by its name and its attributes."""
     style = dict(_DEFAULTS.get(name, {}))
-    style |= {new: (attributes[old] or "").lower() for old, new in _OLD_ATTRIBUTES.items() if old in attributes}
+    style |= {
+        new: _BARE_HEX.sub("#", (attributes[old] or "").lower())
+        for old, new in _OLD_ATTRIBUTES.items()
+        if old in attributes
+    }
     if "hidden" in attributes:
         style["display"] = "none"
     if attributes.get("background"):

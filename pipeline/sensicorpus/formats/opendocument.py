@@ -99,6 +99,7 @@ class _Reader:
         properties = self.style(own.get("style-name")) | own
         is_off = properties.get("display") in ("none", "false") or properties.get("is-hidden") == "true"
         is_off |= properties.get("visibility") in ("hidden", "collapse", "filter")
+        is_off |= attributes(element.find("{*}hidden-paragraph")).get("is-hidden") == "true"
         mark = from_hex(properties.get("highlight"))
         fill = properties.get("fill-color") if properties.get("fill") == "solid" else None
         size = properties.get("font-size", "")

@@ -25,7 +25,7 @@ _ASIDES = {"footnote", "annotation", "shptxt"} | {edge + page for edge in ("head
 _WRAPPERS = {"shp", "shpgrp", "shpinst", "shppict", "object", "result", "upr"}
 _CHARACTERS = specialchars | {"_": "-", "-": "", "~": " "}
 _BREAKS = {"par", "sect", "page", "\n", "\r"}
-_SWITCHES = {"v", "deleted", "strike", "striked", "super", "htmlrtf", "intbl"}
+_SWITCHES = {"v", "deleted", "strike", "striked", "super", "up", "htmlrtf", "intbl"}
 _SETTINGS = {"cf", "highlight", "cb", "chcbpat", "chshdng", "cbpat", "fs", "f", "uc"}
 
 
@@ -175,7 +175,7 @@ class _Reader:
         return Look(
             is_hidden=bool(settings.get("v")),
             is_struck=any(map(settings.get, ("strike", "striked", "deleted"))),
-            is_raised=bool(settings.get("super")),
+            is_raised=bool(settings.get("super") or settings.get("up")),
             is_tiny=0 < settings.get("fs", 0) < 2 * SMALLEST_PRINT,
             colour=colour("cf") or (BLACK if mark else None),
             ground=mark or ground,

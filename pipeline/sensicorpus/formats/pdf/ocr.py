@@ -1,28 +1,19 @@
-"""Words from a picture of the page, through Tesseract, cached by the picture's hash."""
+"""Words from a picture of the page, through Tesseract."""
 
-import hashlib
-import os
-import shutil
-import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 from itertools import zip_longest
 from statistics import fmean, median
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from sensicorpus.formats.documents import Unreadable
 from sensicorpus.formats.pdf.picture import BLACK, Picture, scale_for
 from sensicorpus.formats.pdf.words import Box, Word
 from sensicorpus.formats.shared.characters import HOLE
-from sensicorpus.support.cache import open_cache
-from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.formats.shared.tesseract import cached_tesseract, run_tesseract
 from sensicorpus.support.isolation import restart_clock
 
-# Pages are already read side by side, one on each core.
-_ONE_THREAD = {"OMP_THREAD_LIMIT": "1"}
 _DOTS_PER_INCH = 300
 _LONGEST_SIDE = 5000
 # Tesseract's confidence, out of 100.
@@ -49,7 +40,7 @@ def recognise(
 ) -> list[Word]:
     """The words in the areas and under no seal. If they come out badly, the page is tried on its side."""
     scale = scale_for(page, _DOTS_PER_INCH / 72, _LONGEST_SIDE)
-    tesseract = _cached_tesseract if use_cache else _tesseract
+    tesseract = cached_tesseract if use_cache else run_tesseract
     best: list[Word] = []
     best_score = -1
     for rotation, mode in _ATTEMPTS if may_be_turned else _ATTEMPTS[:1]:
@@ -114,40 +105,3 @@ def _words(line: list[_Found], picture: Picture, scale: float) -> Iterator[Word]
 def _arguments(mode: str) -> list[str]:
     arguments = ["stdin", "stdout", "--dpi", str(_DOTS_PER_INCH), "-l", "eng", "-c", "tessedit_create_tsv=1"]
     return arguments if mode == _FIND_BLOCKS else [*arguments, "--psm", mode]
-
-
-def _cached_tesseract(image: bytes, arguments: list[str]) -> str:
-    key = hashlib.sha256(repr((tesseract_version(), arguments)).encode() + image).hexdigest()
-    with open_cache("ocr", "tesseract") as pages:
-        if (table := pages.get(key)) is None:
-            pages.put([(key, table := _tesseract(image, arguments))])
-    return table
-
-
-def _tesseract(image: bytes, arguments: list[str]) -> str:
-    result = subprocess.run([_program(), *arguments], input=image, capture_output=True, env=os.environ | _ONE_THREAD)
-    if b"Failed loading language" in result.stderr:
-        raise _missing("Tesseract's English data")
-    if result.returncode:
-        raise Unreadable("ocr_failed", f"exit status {result.returncode}")
-    return result.stdout.decode(errors="replace")
-
-
-@cache
-def tesseract_version() -> bytes:
-    """Empty if it is not installed."""
-    path = shutil.which("tesseract")
-    return subprocess.run([path, "--version"], capture_output=True).stdout.partition(b"\n")[0] if path else b""
-
-
-def _program() -> str:
-    if not (path := shutil.which("tesseract")):
-        raise _missing("Tesseract")
-    return path
-
-
-def _missing(what: str) -> SensicorpusError:
-    return SensicorpusError(
-        f"A scanned page needs {what}, which is not installed. Run `sudo apt-get install tesseract-ocr` "
-        "(macOS: `brew install tesseract`), or set `ocr: false` to record such pages as drops."
-    )

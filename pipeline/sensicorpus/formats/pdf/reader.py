@@ -119,7 +119,7 @@ def _with_ocr(
     whole = page.get_bbox()
     is_garbled = _is_garbled(" ".join(word.text for word in typed.words))
     # If most of an OCR layer lies over no ink, it may just be misplaced. Reading the scan again tells.
-    is_misplaced = len(typed.uninked) > len(typed.layer) and bool(contents.pictures)
+    is_misplaced = len(typed.uninked) > len(typed.layer) and _is_large([each.box for each in contents.pictures], whole)
     broken = [word for word in typed.words if _LOST_LETTERS.search(word.text)]
     if is_garbled or is_misplaced:
         unsound = {word[1:] for word in typed.layer + typed.uninked}
@@ -141,6 +141,9 @@ def _with_ocr(
     places = Places([word for word in sound if word.text != HOLE])
     found = [word for word in found if not places.overlapping(word)]
     if any(character.isalnum() for word in found for character in word.text):
+        # A broken word that OCR did not find stays as it is.
+        read = Places(found)
+        found += [word for word in broken if not (is_garbled or read.overlapping(word))]
         result.words, result.used_ocr = merged(sound, found), True
         read_again = {word.text for word in found} if is_misplaced else set()
         typed.hidden = [word for word in typed.hidden if word.text not in read_again]

@@ -15,6 +15,7 @@ from sensicorpus.formats.pdf.contents import Contents, Drawn, address, is_clear,
 from sensicorpus.formats.pdf.pdfium_engine import Glyph, PageText
 from sensicorpus.formats.pdf.picture import WHITE, Picture, scale_for
 from sensicorpus.formats.pdf.words import SLANTED, Box, Word, band, holds, joined, middle_of
+from sensicorpus.formats.shared.sight import NEAR_BLACK, SMALLEST_PRINT
 
 _PIXELS_PER_POINT = 1.5
 _LONGEST_SIDE = 3000
@@ -26,8 +27,6 @@ _MOST_MISMATCH = 0.2
 _MOST_LAYERS = 12
 # In heights of the text: a stretch of a word with no ink in it that is longer than any gap between letters.
 _LONGEST_GAP = 0.35
-# In points. Smaller print is a row of dots.
-_SMALLEST_PRINT = 2
 
 
 class Piece(NamedTuple):
@@ -68,7 +67,8 @@ def _by_glyph(glyphs: list[Glyph], changes: "_Changes") -> Iterator[tuple[Word, 
     for run in runs if not all(shows for _, shows in seen) else [seen]:
         letters = [(glyph.word.text, shows) for glyph, shows in run if glyph.word.text.isalnum()]
         gone = [letter for letter, shows in letters if not shows]
-        is_nicked = len(gone) == 1 and len(letters) > 2 and gone[0].isalpha() and not (letters[0][1] and letters[-1][1])
+        is_nicked = len(gone) == 1 and len(letters) > 2 and not (letters[0][1] and letters[-1][1])
+        is_nicked &= all(letter.isalpha() for letter, _ in letters)
         if any(shows for _, shows in run) and (not gone or is_nicked):
             yield joined([glyph.word for glyph, _ in run]), True
             continue
@@ -104,7 +104,7 @@ class _Changes:
         is_on_page = (
             rows.start > 0 and rows.stop <= self._bare.height and columns.start > 0 and columns.stop <= self._bare.width
         )
-        if word.turn == SLANTED or size < _SMALLEST_PRINT or not is_on_page:
+        if word.turn == SLANTED or size < SMALLEST_PRINT or not is_on_page:
             return False
         inked = self._masks[layer][rows, columns].any((word.turn + self._bare.turn) % 2).tobytes()
         return b"\1" in inked and bytes(int(_LONGEST_GAP * size * self._scale) + 1) not in inked
@@ -115,7 +115,7 @@ class _Changes:
         if (
             glyph.owner not in self.layers
             or max(glyph.word.right - glyph.word.left, glyph.word.top - glyph.word.bottom, right - left, top - bottom)
-            < _SMALLEST_PRINT
+            < SMALLEST_PRINT
         ):
             return False
         box = glyph.ink if right > left and top > bottom else glyph.word.box
@@ -140,7 +140,8 @@ class _Changes:
 
 
 def _differs(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return np.maximum(one, other) - np.minimum(one, other) >= _LEAST_CHANGE
+    lighter = np.maximum(one, other)
+    return (lighter - np.minimum(one, other) >= _LEAST_CHANGE) & (lighter > NEAR_BLACK)
 
 
 def _layers(texts: list[Drawn], picture: Picture, with_words: set[int]) -> dict[int, int]:

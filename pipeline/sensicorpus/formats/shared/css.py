@@ -115,8 +115,8 @@ def _points(value: str | None) -> float | None:
 
 @lru_cache(maxsize=1024)
 def _rgba(value: str) -> tuple[Colour, float] | None:
-    """The first colour in a value, and its opacity. Old attributes leave out the `#`, and Word has names of its own."""
+    """The first colour in a value, and its opacity. Word has a name of its own for black."""
     for word in _COLOUR.findall(value.replace("windowtext", "black")):
-        if isinstance(colour := parse_color(word) or parse_color(f"#{word}"), tuple):
+        if isinstance(colour := parse_color(word), tuple):
             return (round(255 * colour[0]), round(255 * colour[1]), round(255 * colour[2])), colour[3]
     return None

@@ -14,6 +14,8 @@ BLACK: Colour = (0, 0, 0)
 WHITE: Colour = (255, 255, 255)
 # In points. Smaller print is a row of dots.
 SMALLEST_PRINT = 2
+# Out of 255. The eye does not tell darker shades apart, such as a printer's black from a screen's.
+NEAR_BLACK = 56
 
 # Colours that differ by less than this in red, green and blue look the same.
 _LEAST_CONTRAST = 28
@@ -35,6 +37,8 @@ class Look(NamedTuple):
     def blends_in(self) -> bool:
         if self.colour is None or self.ground is None:
             return False
+        if max(self.colour + self.ground) <= NEAR_BLACK:
+            return True
         return all(abs(own - other) < _LEAST_CONTRAST for own, other in zip(self.colour, self.ground, strict=True))
 
 

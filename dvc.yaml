@@ -20,6 +20,8 @@ stages:
         - processed/${item}/fingerprints/download.json
       outs:
         - raw/${item}: {persist: true, cache: false}
+        - processed/${item}/stages/source-splits.parquet
+        - processed/${item}/stages/source-marks.parquet
         - processed/${item}/stages/files.parquet
         - processed/${item}/stages/source-labels.parquet
         - processed/${item}/stages/download.json
@@ -97,13 +99,17 @@ stages:
       cmd: sensicorpus silver ${item}
       deps:
         - processed/${item}/fingerprints/silver.json
+        - processed/${item}/stages/files.parquet
+        - processed/${item}/stages/source-marks.parquet
+        - processed/${item}/stages/segments.parquet
         - processed/${item}/stages/source-labels.parquet
         - processed/${item}/documents.parquet
         - processed/${item}/sentences.parquet
         - processed/${item}/occurrences.parquet
       outs:
         - processed/${item}/labels.parquet
-        - processed/${item}/excluded.parquet
+        - processed/${item}/stages/silver-excluded.parquet
+        - processed/${item}/stages/marked.parquet
         - processed/${item}/stages/groups.parquet
         - processed/${item}/stages/silver.parquet
         - processed/${item}/stages/silver.json
@@ -115,6 +121,8 @@ stages:
       cmd: sensicorpus split ${item}
       deps:
         - processed/${item}/fingerprints/split.json
+        - processed/${item}/stages/source-splits.parquet
+        - processed/${item}/stages/silver-excluded.parquet
         - processed/${item}/documents.parquet
         - processed/${item}/sentences.parquet
         - processed/${item}/occurrences.parquet
@@ -123,6 +131,7 @@ stages:
         - processed/${item}/stages/silver.parquet
       outs:
         - processed/${item}/splits.parquet
+        - processed/${item}/excluded.parquet
         - processed/${item}/stages/places.parquet
         - processed/${item}/stages/silver-sets.parquet
         - processed/${item}/receipts/split.json
@@ -133,6 +142,7 @@ stages:
       cmd: sensicorpus golden ${item}
       deps:
         - processed/${item}/fingerprints/golden.json
+        - processed/${item}/stages/marked.parquet
         - processed/${item}/stages/segments.parquet
         - processed/${item}/stages/silver.json
         - processed/${item}/stages/places.parquet

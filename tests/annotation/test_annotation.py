@@ -181,7 +181,7 @@ def test_merge_rules(rule, labels):
     cast = {"a": "110", "b": "10", "c": "00", "d": "001", "e": "1"}
     votes = pd.DataFrame(
         [("T", id, int(vote)) for id in cast for vote in cast[id]], columns=["type", "sentence_id", "label"]
-    )
+    ).assign(annotator="ann")
     merged = merge_votes(votes, pd.DataFrame({"type": ["T"], "sentence_id": "d", "label": 1}), Golden(rule=rule))
     assert "".join("-" if np.isnan(label) else str(int(label)) for label in merged["label"]) == labels
 

@@ -9,6 +9,8 @@ from sensicorpus.annotation.votes import Key, Vote, agreed_label
 from sensicorpus.core.ids import type_key
 from sensicorpus.core.params import Golden
 
+MARKS = "marks:"  # begins the name of a voter whose votes follow from spans or redactions
+
 
 def vote_frame(by_annotator: Mapping[str, Mapping[Key, list[Vote]]], types: Iterable[str] = ()) -> pd.DataFrame:
     """Each annotator's label for each task, with each type spelled as in `types`."""
@@ -33,10 +35,13 @@ def merge_votes(votes: pd.DataFrame, decisions: pd.DataFrame, params: Golden) ->
     """By type and sentence_id: the vote counts, the label if there is one, and how it stands. A decision overrides."""
     counts = votes.groupby(["type", "sentence_id"])["label"].agg(["sum", "size"])
     yes, total = counts["sum"].to_numpy(), counts["size"].to_numpy()
-    by_rule = np.where(total < params.min_votes, np.nan, apply_rule(yes, total - yes, params.rule))
+    # Whoever marked a whole document has settled its sentences, even alone.
+    is_marked = votes["annotator"].str.startswith(MARKS).groupby([votes["type"], votes["sentence_id"]]).any()
+    too_few = (total < params.min_votes) & ~is_marked.to_numpy(bool)
+    by_rule = np.where(too_few, np.nan, apply_rule(yes, total - yes, params.rule))
     decided = decisions.set_index(["type", "sentence_id"])["label"].reindex(counts.index).to_numpy(float)
     status = np.select(
-        [~np.isnan(decided), total < params.min_votes, np.isnan(by_rule)],
+        [~np.isnan(decided), too_few, np.isnan(by_rule)],
         ["adjudicated", "with too few votes", "awaiting adjudication"],
         "merged",
     )

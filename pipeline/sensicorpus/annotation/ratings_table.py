@@ -52,7 +52,7 @@ def read_ratings(path: Path, raters: list[str]) -> pd.DataFrame:
     meanings = _meanings(pd.unique(cells.to_numpy().ravel()).tolist())
     ratings = cells.apply(lambda column: column.map(meanings))
     if _ends_in_sums(ratings):
-        raise sheet.error(sheet.rows[-1][0], "it holds the sums of the rows above. Delete it, or call it Total.")
+        raise sheet.error([*sheet.rows][-1][0], "it holds the sums of the rows above. Delete it, or call it Total.")
     return ratings
 
 

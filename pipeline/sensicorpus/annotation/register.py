@@ -98,6 +98,13 @@ class Register:
             line.seen.doc_id: self._first_names[line.key] for line in present
         }
 
+    def oldest_first(self) -> dict[str, str]:
+        """By doc_id, in the order of their arrival, a name for each document that never changes and that is public."""
+        if not self.path:
+            return {doc_id: doc_id for doc_id in self.contents}
+        public_ids = self.public_ids()
+        return {line.seen.doc_id: public_ids[line.seen.doc_id] for line in self._latest.values() if not line.gone}
+
     def names_lost(self, since: int) -> dict[str, str]:
         """The names that documents have lost since the register had so many lines, each with the content it had."""
         lost: dict[str, str] = {}

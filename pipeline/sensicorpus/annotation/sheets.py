@@ -9,7 +9,8 @@ from sensicorpus.annotation.refinding import Place, Reference
 from sensicorpus.annotation.votes import ANSWERS, Key, Vote, task_key
 from sensicorpus.core.ids import text_id, type_key
 from sensicorpus.support.errors import SensicorpusError
-from sensicorpus.support.spreadsheets import key, read_sheet, write_sheet, yes_or_no
+from sensicorpus.support.sheet_writing import write_sheet
+from sensicorpus.support.spreadsheets import key, read_sheet, yes_or_no
 
 _COLUMNS = {"task": 14, "before": 40, "sentence": 60, "after": 40, "sensitive": 12, "definition": 40, "document": 40}
 

@@ -103,7 +103,8 @@ class Export(Section):
     labelled_by: str | None = None
     url: str | None = None
     year: Annotated[int, Field(ge=1900, le=2999)] | None = None  # not a date, which DVC cannot read
-    republish: bool = True
+    version: Annotated[str, Field(pattern=r"^\d+\.\d+\.\d+$")] | None = None
+    republish: bool | None = None
 
 
 class Benchmark(Section):
@@ -150,6 +151,8 @@ class Params(Shared):
     source: str
     documents: Path | None = None
     labels: Path | None = None
+    spans: Path | None = None
+    redacted: Path | None = None
     types: list[str] | None = None
 
     @model_validator(mode="after")
@@ -171,7 +174,18 @@ class Params(Shared):
 
     def published(self) -> dict[str, Any]:
         """The params that shape a release, without any that name a place on this machine."""
-        local = {"documents", "labels", "workers", "scheduler", "benchmark", "publish", "download"}
+        local = {
+            "documents",
+            "labels",
+            "spans",
+            "redacted",
+            "columns",
+            "workers",
+            "scheduler",
+            "benchmark",
+            "publish",
+            "download",
+        }
         values = self.model_dump(mode="json", exclude=local | {name for name, value in self if isinstance(value, Path)})
         return values | {"parse": {"model": Path(self.parse.model).name}}
 

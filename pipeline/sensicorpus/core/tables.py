@@ -43,11 +43,14 @@ _VOTES = {"votes_sensitive": INT, "votes_not_sensitive": INT}
 FILES = Table(
     "stages/files.parquet",
     "download",
-    {"doc_id": STRING, "path": pa.binary(), "content": pa.large_binary(), "sha256": STRING, "format": STRING}
+    {"doc_id": STRING, "path": pa.binary(), "content": pa.large_binary(), "sha256": STRING}
+    | {"format": STRING, "name": STRING}
     | METADATA,
     256,
 )
 SOURCE_LABELS = Table("stages/source-labels.parquet", "download", _LABELS)
+SOURCE_SPLITS = Table("stages/source-splits.parquet", "download", {"doc_id": STRING, "split": STRING})
+SOURCE_MARKS = Table("stages/source-marks.parquet", "download", _SPAN | {"type": STRING, "annotator": STRING})
 DOCUMENTS = Table(
     "documents.parquet",
     "extract",
@@ -74,16 +77,24 @@ DROPPED = Table("dropped.parquet", "parse", _DROP)
 LABELS = Table("labels.parquet", "silver", _LABELS)
 GROUPS = Table("stages/groups.parquet", "silver", {"doc_id": STRING, "group_id": STRING})
 SILVER = Table("stages/silver.parquet", "silver", {"row": INT, "type": STRING, "label": LABEL})
-EXCLUDED = Table("excluded.parquet", "silver", {"sentence_id": STRING, "type": STRING, "reason": STRING})
+SILVER_EXCLUDED = Table(
+    "stages/silver-excluded.parquet", "silver", {"sentence_id": STRING, "type": STRING, "reason": STRING}
+)
+# The votes that marked spans and redactions imply.
+MARKED = Table(
+    "stages/marked.parquet", "silver", {"annotator": STRING, "type": STRING, "sentence_id": STRING, "label": LABEL}
+)
+EXCLUDED = Table("excluded.parquet", "split", SILVER_EXCLUDED.columns)
 DOCUMENT_SPLITS = Table("splits.parquet", "split", {"doc_id": STRING, "group_id": STRING, "split": STRING})
-PLACES = Table("stages/places.parquet", "split", _PLACE)
+PLACES = Table("stages/places.parquet", "split", _PLACE | {"fold": INT, "is_twin": BOOL})
 SILVER_SETS = Table("stages/silver-sets.parquet", "split", _PLACE | {"type": STRING, "label": LABEL})
 GOLDEN_SETS = Table("stages/golden-sets.parquet", "golden", {**SILVER_SETS.columns, **_VOTES})
 WITHHELD = Table("withheld.parquet", "export", {"sentence_id": STRING, "reason": STRING})
 
 _RELEASED = {"sentence_id": STRING, "doc_id": STRING, "text": STRING, "tokens": STRINGS, "tree": STRING}
 _RELEASED |= {"label": LABEL, "group_id": STRING, "redacted": BOOL}
-RELEASE_SCHEMAS = {"silver": pa.schema(_RELEASED), "golden": pa.schema(_RELEASED | _VOTES)}
+_RESAMPLING = {"fold": INT, "weight": pa.float64()}
+RELEASE_SCHEMAS = {"silver": pa.schema(_RELEASED | _RESAMPLING), "golden": pa.schema(_RELEASED | _VOTES | _RESAMPLING)}
 
 
 def written_by(stage: str) -> list[Table]:

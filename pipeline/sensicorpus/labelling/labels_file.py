@@ -34,12 +34,12 @@ def read_labels(path: Path, types: list[str] | None = None) -> LabelsFile:
     if label_column and _holds_answers(sheet, label_column):
         label_column = None  # a wide file whose one type is called "label"
     if label_column:
-        named = [label for _, row in sheet.rows for label in _split_labels(row[label_column])]
+        named = [label for _, row in sheet.rows for label in split_labels(row[label_column])]
         offered = {type_key(label): label for label in sorted(named, key=lambda name: (name.casefold(), name))[::-1]}
         offered = dict(reversed(offered.items()))
     chosen = _choose(sheet, offered, types)
     if label_column:
-        _refuse_slips(sheet, label_column, list(offered), list(map(type_key, types or ())))
+        refuse_slips(sheet, [(line, row[label_column]) for line, row in sheet.rows], types or [])
     entries: dict[str, Entry] = {}
     for line, row in sheet.rows:
         if not row["document"]:
@@ -47,23 +47,24 @@ def read_labels(path: Path, types: list[str] | None = None) -> LabelsFile:
         entry = entries.setdefault(row["document"], Entry(row["document"]))
         entry.metadata |= {name: row[name] for name in METADATA_COLUMNS if row.get(name)}
         if label_column:
-            given = {type_key(label) for label in _split_labels(row[label_column])}
+            given = {type_key(label) for label in split_labels(row[label_column])}
             entry.labels = {type: int(name in given) | entry.labels.get(type, 0) for name, type in chosen.items()}
         else:
             _add_answers(sheet, line, row, chosen, entry)
     return LabelsFile(list(chosen.values()), list(entries.values()))
 
 
-def _split_labels(cell: str) -> list[str]:
+def split_labels(cell: str) -> list[str]:
     return [label.strip() for label in re.split("[;,|]", cell) if re.search(r"[^\W_]", label)]
 
 
-def _refuse_slips(sheet: Sheet, column: str, labels: list[str], listed: list[str]) -> None:
+def refuse_slips(sheet: Sheet, cells: list[tuple[int, str]], types: list[str]) -> None:
     """A mistyped label would make its document a negative of the type that was meant."""
     lines: dict[str, list[tuple[int, str]]] = {}
-    for line, row in sheet.rows:
-        for label in _split_labels(row[column]):
+    for line, cell in cells:
+        for label in split_labels(cell):
             lines.setdefault(type_key(label), []).append((line, label))
+    labels, listed = list(lines), [name for name in map(type_key, types) if name in lines]
     for label in sorted(set(labels) - set(listed), key=lambda label: (len(lines[label]), label)):
         if meant := next((other for other in listed or labels if _is_slip(label, other)), None):
             (line, written), right = lines[label][0], lines[meant][0][1]

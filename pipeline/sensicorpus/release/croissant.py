@@ -15,6 +15,8 @@ COLUMNS = {
     "label": ("sc:Integer", "1 if the sentence is sensitive, else 0."),
     "group_id": ("sc:Text", "Shared by a document, its attachments and its near-copies."),
     "redacted": ("sc:Boolean", "Whether the source had a redaction within the sentence."),
+    "fold": ("sc:Integer", "From 0 to 4, the same for a whole group, for cross-validation."),
+    "weight": ("sc:Float", "One over the number of its group's rows in this file, so that each group counts once."),
     "votes_sensitive": ("sc:Integer", "How many annotators found it sensitive."),
     "votes_not_sensitive": ("sc:Integer", "How many found it not sensitive."),
 }
@@ -55,6 +57,7 @@ def croissant(
         "description": f"{description} {about['credit']}".strip(),
         "license": licence.uri or licence.name,
         "url": about["url"],
+        "version": about["version"],
         "creator": [{"@type": "sc:Person", "name": name} for name in about["authors"]],
         "datePublished": about["year"] and str(about["year"]),
         "distribution": [

@@ -78,6 +78,7 @@ def _citation(title: str, about: dict[str, Any], references: list[dict[str, Any]
         "abstract": f"{about['description']} {about['credit']}".strip(),
         "license": find_licence(about["licence"]).spdx,
         "url": about["url"],
+        "version": about["version"],
         "references": references,
     }
     return {key: value for key, value in citation.items() if value}

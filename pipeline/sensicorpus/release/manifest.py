@@ -58,6 +58,8 @@ class Release:
         return self.folder / name
 
     def how_to_load(self, name: str) -> str:
+        if not self.manifest["sets"]:
+            return f"Nothing is labelled yet. Begin with: sensicorpus review {name}"
         first = self.manifest["sets"][0]
         split = f', split="{first["split"]}"' if first["split"] != "train" else ""
         call = f'sensicorpus.load("{name}", "{first["type"]}"{split})'

@@ -1,13 +1,19 @@
 """What a source is given, and what it gives back."""
 
+import errno
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from sensicorpus.core.params import Params
+from sensicorpus.labelling.marks import Mark
+from sensicorpus.support.code import digest
 from sensicorpus.support.downloads import Downloader
 from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.support.files import atomic
+
+DERIVED = "derived"  # within a corpus's raw folder
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,9 @@ class SourceFile:
     labels: dict[str, int] = field(default_factory=dict)  # only the types that were judged
     metadata: dict[str, str] = field(default_factory=dict)
     format: str = ""  # where it is known, and should not be told from the content
+    name: str = ""  # the file's, where the id is not
+    split: str = ""  # where the source has splits of its own
+    marks: list[Mark] = field(default_factory=list)  # with offsets into the file's own text
 
 
 @dataclass
@@ -28,6 +37,21 @@ class Job:
     raw: Path
     missing: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
+    derived_files: set[Path] = field(default_factory=set)
+
+    def derived(self, made_from: list[object], ending: str, write: Callable[[Path], None]) -> Path | None:
+        """A file that is made from the user's once, and kept. None if what it is made from is damaged."""
+        path = self.raw / DERIVED / f"{digest(made_from)[:32]}{ending}"
+        try:
+            if not path.exists():
+                with atomic(path) as draft:
+                    write(draft)
+        except Exception as error:  # a damaged file raises almost any class
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+                raise
+            return None
+        self.derived_files.add(path)
+        return path
 
     def downloader(self) -> Downloader:
         return Downloader(self.raw, self.params.download.mirror, self.params.download.sha256)
@@ -78,8 +102,9 @@ class Source:
     mend_id: Callable[[str], str | None] = str  # an id as others spell it, in our spelling
 
     # For a source that reads the user's files.
-    check: Callable[[Params], list[str]] | None = None  # refuses what cannot be built, and gives the types
-    watch: Callable[[Params], Iterable[object]] = lambda params: ()  # changes when `files` would
+    takes: Callable[[Path], bool] = lambda path: False  # whether `add --documents PATH` means this source
+    check: Callable[[Any], list[str]] | None = None  # refuses what cannot be built, and gives the types
+    watch: Callable[[Any], Iterable[object]] = lambda params: ()  # changes when `files` would
     labels: Path | None = None  # a labels file that ships with the source
 
     # For a source of finished trees, with their labels and splits. No stage but `export` touches them.

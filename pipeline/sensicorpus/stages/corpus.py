@@ -12,6 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from sensicorpus.annotation.definitions import written_definitions
+from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.core.ids import type_name
 from sensicorpus.core.params import Params, read_params
 from sensicorpus.core.tables import Table, Writer, read_batches, write_table
 from sensicorpus.sources import SOURCES
@@ -125,6 +128,10 @@ class Corpus:
         if self.source.imported:
             raise SensicorpusError(f"'{self.name}' holds imported trees, with no documents or votes to work on.")
         return self.read_facts("silver")["types"]
+
+    def declared_types(self) -> list[str]:
+        """Those of params.yaml and types.yaml. They are the types of a corpus that comes with no labels."""
+        return [*map(type_name, self.params.types or ()), *written_definitions(AnnotationFolder(self.annotation).types)]
 
     def write_facts(self, stage: str, facts: dict[str, Any]) -> None:
         self.outputs.add(f"stages/{stage}.json")

@@ -1,8 +1,16 @@
 """Write the release: the sets, the files that describe them, and the manifest."""
 
+from pathlib import Path
+
+import pandas as pd
+
+from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.core import tables
 from sensicorpus.release.describing import describe_release
-from sensicorpus.release.sets import SetWriter
+from sensicorpus.release.manifest import set_path
+from sensicorpus.release.sets import SetKey, SetWriter
+from sensicorpus.release.support import support
+from sensicorpus.release.versions import version_of
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared import release_rows
 from sensicorpus.stages.shared.summary import about, summarise
@@ -19,6 +27,7 @@ def run(corpus: Corpus) -> str:
     if named := [type for type in types if withholder.mask(type) != type]:
         raise SensicorpusError(f"The type {listing(named)} bears a term from withhold.yaml as its name. Rename it.")
     with atomic(corpus.release) as folder:
+        folder.mkdir()
         sets = SetWriter(folder, keys)
         for key, rows in batches:
             sets.add(key, rows)
@@ -28,8 +37,15 @@ def run(corpus: Corpus) -> str:
         params |= {name: withholder.mask_all(value) for name, value in params.items() if name not in _ONLY_CHOICES}
         build = summarise(corpus) | {"withheld": {"removed": len(withholder.removed), "masked": withholder.masked}}
         build["missing_documents"] = withholder.mask_all(build["missing_documents"])
+        build["support"] = {set_path(*key, "")[:-1]: support(_read_back(folder, key)) for key in keys}
+        version = corpus.params.export.version or version_of(folder, AnnotationFolder(corpus.annotation).published)
         describe_release(
-            folder, withholder.mask_all(about(corpus, types)), params, build, counts, corpus.source.references
+            folder,
+            withholder.mask_all(about(corpus, types)) | {"version": version},
+            params,
+            build,
+            counts,
+            corpus.source.references,
         )
     with corpus.writer(tables.WITHHELD) as withheld:
         withheld.add_rows(withholder.removed)
@@ -37,3 +53,7 @@ def run(corpus: Corpus) -> str:
     if withholder.removed or withholder.masked:
         result += f"; withheld {len(withholder.removed):,} sentences and masked {withholder.masked:,}"
     return result
+
+
+def _read_back(folder: Path, key: SetKey) -> pd.DataFrame:
+    return pd.read_parquet(folder / set_path(*key), columns=["doc_id", "group_id", "label"])

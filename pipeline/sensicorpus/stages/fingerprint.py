@@ -47,7 +47,9 @@ def _inputs(stage: str, corpus: Corpus) -> str | None:
         case "parse" if not corpus.source.imported:
             return models.signature(params.parse.model)
         case "silver":
-            return contents_digest([params.labels or corpus.source.labels, annotation.sole(annotation.reviews)])
+            files = [params.labels or corpus.source.labels, params.spans, annotation.sole(annotation.reviews)]
+            copies = [params.redacted, *sorted(params.redacted.rglob("*"))] if params.redacted else []
+            return digest([contents_digest(files), corpus.declared_types(), *map(file_stamp, copies)])
         case "split":
             return contents_digest([annotation.sole(annotation.pins)])
         case "golden":

@@ -1,9 +1,10 @@
 """Merge the annotators' votes into golden labels, and measure how far they agree."""
 
+import numpy as np
 import pandas as pd
 
 from sensicorpus.annotation.agreement import measure_votes
-from sensicorpus.annotation.merging import merge_votes, vote_frame
+from sensicorpus.annotation.merging import MARKS, merge_votes, vote_frame
 from sensicorpus.core import tables
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.ballots import Ballots
@@ -14,6 +15,9 @@ from sensicorpus.support.progress import warn
 def current_votes(corpus: Corpus, ballots: Ballots) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     """The votes on sentences that are in the corpus, the votes on those that are gone, and the sentences' places."""
     votes = vote_frame(ballots.votes(), corpus.types())
+    marked = corpus.frame(tables.MARKED)
+    marked = marked.assign(annotator=MARKS + marked["annotator"], text="")
+    votes = pd.concat([votes, marked], ignore_index=True) if len(marked) else votes
     places = _places(corpus, votes)
     found = pd.MultiIndex.from_frame(votes[["type", "sentence_id"]]).isin(places.index)
     if not found.all():
@@ -27,6 +31,8 @@ def run(corpus: Corpus) -> str:
     votes, orphans, places = current_votes(corpus, ballots)
     decisions = vote_frame({"": ballots.decisions()}, corpus.types())
     merged = merge_votes(votes, decisions, corpus.params.golden)
+    is_twin = places["is_twin"].reindex(merged.index).to_numpy(bool)
+    merged.loc[is_twin, ["label", "status"]] = np.nan, "left out for a near twin"
     golden = (
         merged.dropna(subset="label").join(places).reset_index().astype({"label": int}).sort_values(["type", "row"])
     )
@@ -37,6 +43,7 @@ def run(corpus: Corpus) -> str:
         "golden",
         {
             "annotators": votes["annotator"].nunique(),
+            "from_marks": int(votes["annotator"].str.startswith(MARKS).sum()),
             "adjudicated": int((merged["status"] == "adjudicated").sum()),
             "waiting": waiting,
             "agreement": agreement,
@@ -49,7 +56,7 @@ def run(corpus: Corpus) -> str:
     kappa, alpha = (figures[name]["value"] for name in ("fleiss_kappa", "krippendorff_alpha"))
     scores = f"; kappa {kappa:.2f}, alpha {alpha:.2f}" if None not in (kappa, alpha) else ""
     left_out = "".join(f", {count:,} {status}" for status, count in waiting.items())
-    return f"{len(golden):,} sentences from {votes['annotator'].nunique()} annotators{left_out}{scores}"
+    return f"{len(golden):,} labels from {votes['annotator'].nunique()} annotators{left_out}{scores}"
 
 
 def _places(corpus: Corpus, votes: pd.DataFrame) -> pd.DataFrame:
@@ -57,5 +64,5 @@ def _places(corpus: Corpus, votes: pd.DataFrame) -> pd.DataFrame:
     voted = votes["sentence_id"].unique()
     in_silver, anywhere = (corpus.select(table, "sentence_id", voted) for table in (tables.SILVER_SETS, tables.PLACES))
     for_any_type = anywhere.merge(pd.DataFrame({"type": corpus.types()}), how="cross")
-    places = pd.concat([in_silver.drop(columns="label"), for_any_type])
+    places = pd.concat([in_silver.drop(columns="label").assign(is_twin=False), for_any_type])
     return places.drop_duplicates(["type", "sentence_id"]).set_index(["type", "sentence_id"])

@@ -10,10 +10,13 @@ from sensicorpus.annotation.reviews import read_reviews
 from sensicorpus.core import tables
 from sensicorpus.labelling.documents import label_documents
 from sensicorpus.labelling.groups import group_documents
+from sensicorpus.labelling.marks import Mark, document_labels, sentence_votes
 from sensicorpus.labelling.silver import label_sentences
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.entries import Finder, ListedLabels, listed_labels
 from sensicorpus.stages.shared.identity import track
+from sensicorpus.stages.shared.redacted import redaction_marks
+from sensicorpus.stages.shared.spans import span_marks
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, warn
 
@@ -22,59 +25,70 @@ _WORDING = {
     "labels_followed": "These rows' labels followed their documents to another name",
     "documents_without_labels": "Without labels, so in no set",
     "disputed_reviews": "Reviewers disagree on these, so they lack that label",
+    "copies_without_original": "These released copies fit no original",
+    "originals_with_several_copies": "These have several released copies that differ, so they get no labels",
+    "unsure_alignments": "Parts of these could not be aligned with their copies, and get no labels",
 }
 
 
 def run(corpus: Corpus) -> str:
-    params = corpus.params
+    params, register = corpus.params, track(corpus)
     documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id", "family"])
-    register = track(corpus)
-    listed = listed_labels(corpus, Finder(corpus, register))
-    labels, facts = _document_labels(corpus, documents, listed, register)
+    finder = Finder(corpus, register)
+    listed = listed_labels(corpus, finder)
+    labels, marks, facts = _document_labels(corpus, documents, listed, finder, register)
     families = {name: entry.metadata["family"] for name, entry in listed.entries.items() if "family" in entry.metadata}
     documents["family"] = [families.get(file_id, family) for _, file_id, family in documents.itertuples(index=False)]
 
     sentences = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
-    occurrences = corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"])
+    occurrences = corpus.frame(tables.OCCURRENCES)
     groups = group_documents(documents.set_index("doc_id")["family"], occurrences)
     occurrences["group_id"] = occurrences["doc_id"].map(groups)
 
     results = label_sentences(sentences, occurrences, labels, params.silver, params.seed)
     released: dict[str, str] = {}
-    with corpus.writer(tables.SILVER) as silver, corpus.writer(tables.EXCLUDED) as excluded:
+    with corpus.writer(tables.SILVER) as silver, corpus.writer(tables.SILVER_EXCLUDED) as excluded:
         for type, rows in bar(results, label="silver", unit="types", total=labels["type"].nunique()):
             kept = rows[rows["reason"] == ""].assign(type=type)
             silver.add_frame(kept)
             excluded.add_frame(rows[rows["reason"] != ""].astype({"reason": str}).assign(type=type))
             released |= {type: f"{type} {kept['label'].sum():,} of {len(kept):,}"} if len(kept) else {}
-        if not silver.rows:
-            raise SensicorpusError(f"'{corpus.name}' is empty: each sentence is unjudged or has conflicting labels.")
-    if empty := [type for type in facts["types"] if type not in released]:
+    if len(labels) and (empty := [type for type in facts["types"] if type not in released]):
         warn(f"The release will lack {listing(empty)}: each sentence is unjudged for it or has conflicting labels.")
+    corpus.write_frame(tables.MARKED, sentence_votes(marks, occurrences, facts["marked_types"]))
     corpus.write_frame(tables.LABELS, labels)
     corpus.write_frame(tables.GROUPS, pd.DataFrame({"doc_id": groups.index, "group_id": groups.to_numpy()}))
     corpus.write_facts("silver", facts)
-    return f"sensitive sentences: {', '.join(released.values())}"
+    if labels.empty:
+        return f"no labels yet; give some with: sensicorpus review {corpus.name}"
+    return f"sensitive sentences: {listing(released.values())}"
 
 
 def _document_labels(
-    corpus: Corpus, documents: pd.DataFrame, listed: ListedLabels, register: Register
-) -> tuple[pd.DataFrame, dict[str, Any]]:
+    corpus: Corpus, documents: pd.DataFrame, listed: ListedLabels, finder: Finder, register: Register
+) -> tuple[pd.DataFrame, list[Mark], dict[str, Any]]:
     annotation = AnnotationFolder(corpus.annotation)
+    spans, span_types, unread = span_marks(corpus, finder)
+    holes, hole_types, alignment = redaction_marks(corpus)
+    span_types = span_types or (list(corpus.source.definitions) if spans else [])
     verdicts, gone = read_reviews(annotation.sole(annotation.reviews), register)
+    from_source = corpus.frame(tables.SOURCE_LABELS)
+    named = [*listed.types, *span_types, *hole_types]
     labels, types = label_documents(
         documents,
-        corpus.frame(tables.SOURCE_LABELS),
-        listed.types,
-        {name: entry.labels for name, entry in listed.entries.items()},
-        {doc_id: verdict.labels for doc_id, verdict in verdicts.items()},
+        from_source,
+        [*(corpus.params.types or ()), *named] if named or len(from_source) else corpus.declared_types(),
+        [{name: entry.labels for name, entry in listed.entries.items()}],
+        [
+            document_labels(spans, span_types),
+            document_labels(holes, hole_types),
+            {doc_id: verdict.labels for doc_id, verdict in verdicts.items()},
+        ],
     )
     judged_files = documents["file_id"][documents["doc_id"].isin(labels["doc_id"])]
-    unlabelled = (
-        documents["file_id"][~documents["file_id"].isin(judged_files)].unique().tolist() if listed.types else []
-    )
-    facts = {
-        "labels_without_document": listed.unmatched + gone,
+    unlabelled = documents["file_id"][~documents["file_id"].isin(judged_files)].unique().tolist() if named else []
+    facts = alignment | {
+        "labels_without_document": listed.unmatched + unread + gone,
         "labels_followed": listed.followed,
         "documents_without_labels": unlabelled,
         "disputed_reviews": [doc_id for doc_id, verdict in verdicts.items() if None in verdict.labels.values()],
@@ -82,8 +96,8 @@ def _document_labels(
     for fact, names in facts.items():
         if names:
             warn(f"{_WORDING[fact]}: {listing(names)}")
-    if labels.empty:
+    if labels.empty and listed.unmatched and not listed.entries:
         raise SensicorpusError(
             f"'{corpus.name}' is empty: none of its documents has a label ({listing(unlabelled, 3)})."
         )
-    return labels, {"types": types} | facts
+    return labels, spans + holes, facts | {"types": types, "marked_types": list(dict.fromkeys(span_types + hole_types))}

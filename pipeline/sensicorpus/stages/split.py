@@ -7,7 +7,9 @@ from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.pins import read_pins
 from sensicorpus.annotation.register import Register
 from sensicorpus.core import tables
-from sensicorpus.core.splits import SPLITS, THESIS_SIZES
+from sensicorpus.core.chance import lots
+from sensicorpus.core.splits import FOLDS, SPLITS, THESIS_SIZES
+from sensicorpus.core.twins import SAME_BUT_FOR_OCR, SAME_WORDS, Likeness, to_leave_out, twin_pairs
 from sensicorpus.labelling import placing
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.identity import track
@@ -18,7 +20,7 @@ from sensicorpus.support.progress import bar, warn
 def run(corpus: Corpus) -> str:
     params = corpus.params
     register = track(corpus)
-    pins = _checked_pins(corpus, register)
+    pins = _with_source_splits(corpus, _checked_pins(corpus, register))
     places = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
     silver = corpus.frame(tables.SILVER)
     judged = corpus.frame(tables.LABELS, ["doc_id"])["doc_id"]
@@ -41,18 +43,25 @@ def run(corpus: Corpus) -> str:
     elif torn := documents.groupby("group_id")["split"].nunique().loc[lambda count: count > 1].index.tolist():
         warn(f"These groups now join documents that were pinned to different splits, where they stay: {listing(torn)}")
 
-    with corpus.writer(tables.SILVER_SETS) as sets:
+    places["fold"] = places["group_id"].map(_folds(corpus, documents, register))
+    places["is_twin"] = _twins(corpus, places, pins) if params.split.by == "group" else False
+
+    with corpus.writer(tables.SILVER_SETS) as sets, corpus.writer(tables.EXCLUDED) as excluded:
+        for batch in corpus.batches(tables.SILVER_EXCLUDED):
+            excluded.add(batch)
         for type, labelled in bar(silver.groupby("type", sort=False), label="split", unit="types"):
             rows = places.iloc[labelled["row"]].assign(type=type, label=labelled["label"].to_numpy())
             if params.split.by == "sentence":
                 rows["split"] = placing.split_rows(rows["row"], _shares(corpus, type), params.seed, exact=True)
-            _warn_of_gaps(type, rows)
-            sets.add_frame(rows)
+            excluded.add_frame(rows[rows["is_twin"]].assign(reason="twin_in_other_split"))
+            _warn_of_gaps(type, rows[~rows["is_twin"]])
+            sets.add_frame(rows[~rows["is_twin"]])
     corpus.write_frame(tables.DOCUMENT_SPLITS, documents)
     corpus.write_frame(tables.PLACES, places)
     sizes = places["split"].value_counts()
     shares = ", ".join(f"{split} {sizes.get(split, 0):,}" for split in SPLITS)
-    return f"{shares} sentences, from {documents['group_id'].nunique():,} groups" + (", pinned" if pins else "")
+    twins = f"; {count:,} left out for a near twin in another split" if (count := places["is_twin"].sum()) else ""
+    return f"{shares} sentences, from {documents['group_id'].nunique():,} groups" + (", pinned" if pins else "") + twins
 
 
 def _checked_pins(corpus: Corpus, register: Register) -> dict[str, str]:
@@ -70,6 +79,42 @@ def _checked_pins(corpus: Corpus, register: Register) -> dict[str, str]:
             f"were moved, move them back for one build, so that they can be followed. If they are gone, {confirm}"
         )
     return pins.splits
+
+
+def _with_source_splits(corpus: Corpus, pins: dict[str, str]) -> dict[str, str]:
+    """A source's own splits count as pins, for all that is in each file."""
+    given = corpus.frame(tables.SOURCE_SPLITS).set_index("doc_id")["split"]
+    own = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id"]).set_index("doc_id")["file_id"].map(given).dropna()
+    if moved := [doc_id for doc_id, split in own.items() if pins.get(doc_id, split) != split]:
+        raise SensicorpusError(
+            f"These documents are pinned to another split than their source now gives them: {listing(moved, 8)}. "
+            f"To give up the pins, delete annotation/{corpus.name}/splits.jsonl."
+        )
+    return pins | own.to_dict()
+
+
+def _folds(corpus: Corpus, documents: pd.DataFrame, register: Register) -> pd.Series:
+    """By group. A group goes by the document that came first, so its fold stays as the corpus grows."""
+    names = register.oldest_first()
+    oldest = documents.set_index("doc_id")["group_id"].reindex(list(names)).drop_duplicates()
+    return pd.Series((lots(oldest.index.map(names), corpus.params.seed, "fold") * FOLDS).astype(int), oldest.to_numpy())
+
+
+def _twins(corpus: Corpus, places: pd.DataFrame, pins: dict[str, str]) -> np.ndarray:
+    """Which sentences give way to a twin in another split: those that are not pinned, then train's, then dev's."""
+    splits = pd.Index(SPLITS).get_indexer(places["split"])
+    has_scans = corpus.frame(tables.SENTENCES, ["page"])["page"].notna().to_numpy()
+
+    def pairs(likeness: Likeness) -> np.ndarray:
+        batches = corpus.batches(tables.SENTENCES, ["text"])
+        return twin_pairs((text for batch in batches for text in batch["text"].to_pylist()), splits, likeness)
+
+    found = pairs(SAME_WORDS)
+    if has_scans.any():
+        misread = pairs(SAME_BUT_FOR_OCR)
+        found = np.concatenate([found, misread[has_scans[misread].any(axis=1)]])
+    order = np.lexsort((-splits, ~places["doc_id"].isin(pins).to_numpy()))
+    return to_leave_out(found, np.argsort(order))
 
 
 def _shares(corpus: Corpus, type: str = "") -> np.ndarray:

@@ -5,7 +5,7 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -59,17 +59,18 @@ def file_hash(path: Path, algorithm: str = "sha256") -> str:
         return hashlib.file_digest(file, algorithm).hexdigest()
 
 
-def list_files(folder: Path, without: Path | None = None) -> dict[str, Path]:
+def list_files(folder: Path, without: Iterable[Path | None] = ()) -> dict[str, Path]:
     """Every file by its path within the folder. Links are followed, each folder once."""
     if not folder.is_dir():
         raise SensicorpusError(f"The documents folder {folder} does not exist.")
-    found, seen = {}, set()
+    left_out = {path.resolve() for path in without if path}
+    found, seen, names_left_out = {}, set(left_out), {path.name for path in left_out}
     for parent, folders, names in os.walk(folder, onerror=_stop, followlinks=True):
         real = Path(parent).resolve()
         folders[:] = [] if real in seen else sorted(name for name in folders if name != ".git")
         for name in [] if real in seen else names:
             path = Path(parent, name)
-            if not (without and name == without.name and path.resolve() == without.resolve()):
+            if not (name in names_left_out and path.resolve() in left_out):
                 found[os.fsencode(path.relative_to(folder).as_posix()).decode(errors="backslashreplace")] = path
         seen.add(real)
     return dict(sorted(found.items()))

@@ -47,22 +47,31 @@ def add_corpus(
 
     lines = [f"Added '{name}' to {PARAMS}" + (f", with the types {listing(types)}." if types else ".")]
     template = AnnotationFolder(root / "annotation" / name).types
-    if types and not source.imported and not template.exists():
+    if not source.title and not template.exists():
         heading = "# Say what makes a sentence sensitive under each type. Annotators and the release show it.\n"
         write_text(template, heading + "".join(f'{type}: ""\n' for type in types))
-        lines.append(f"Define the types in {template.relative_to(root)}.")
+        how = "" if types or "redacted" in given else ", one 'TYPE: definition' a line"
+        lines.append(f"Define the types in {template.relative_to(root)}{how}.")
     return [*lines, f"Build it with: dvc repro report@{name}"]
 
 
 def _choose_source(name: str, chosen: str | None, given: dict[str, Any]) -> Source:
     built_in = listing(source.name for source in SOURCES.values() if source.title)
-    own = "documents" in given and "labels" in given
-    if not (source := SOURCES.get(chosen or (name if name in SOURCES and not own else "folder"))):
+    documents, named = given.get("documents"), SOURCES.get(name)
+    if chosen and chosen not in SOURCES:
         raise SensicorpusError(f"No source '{chosen}'. The built-in ones are: {built_in}.")
-    if not source.title and not own:
-        raise SensicorpusError(f"Your own corpus needs --documents and --labels. The built-in ones are: {built_in}.")
+    if chosen:
+        source = SOURCES[chosen]
+    elif named and named.title and (not documents or (named.check and "labels" not in given)):
+        source = named
+    else:
+        source = next((each for each in SOURCES.values() if documents and each.takes(documents)), SOURCES["folder"])
+    if not source.title and not documents:
+        raise SensicorpusError(f"Your own corpus needs --documents. The built-in ones are: {built_in}.")
     if not source.check and given.keys() - {"preset"}:
         raise SensicorpusError(f"{source.name} brings its own documents, labels and types.")
+    if "columns" in given and "columns" not in source.params.model_fields:
+        raise SensicorpusError(f"{documents} is no load file or table, so it has no columns to name.")
     return source
 
 

@@ -9,6 +9,7 @@ from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.runner import exclusively
 from sensicorpus.stages.shared.entries import Finder, listed_labels
 from sensicorpus.stages.shared.identity import track
+from sensicorpus.stages.shared.spans import span_marks
 from sensicorpus.stages.shared.withheld import withheld_documents, withhold_list
 from sensicorpus.support.errors import listing
 
@@ -23,6 +24,9 @@ def confirm(corpus: Corpus) -> Iterator[str]:
             yield f"The labels file's names mean the {len(listed):,} documents that bear them now."
         if withheld := withheld_documents(corpus, finder, withhold_list(corpus).documents):
             yield f"Withheld: {listing(withheld)}"
+        if corpus.params.spans:
+            span_marks(corpus, finder)
+            yield "The spans mean the words that they mark now."
         pins = settle_pins(AnnotationFolder(corpus.annotation).pins, register)
         if pins.contradictory:
             yield f"Pinned to test before dev, and to dev before train: {listing(pins.contradictory)}"

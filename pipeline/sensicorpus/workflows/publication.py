@@ -25,6 +25,13 @@ def publishing(corpus: Corpus, token: str) -> Iterator[Publisher]:
     with exclusively(corpus):
         release = Release(corpus.built(f"release/{MANIFEST}", "export").parent)
         about = release.manifest["about"]
+        if not about["republish"] and corpus.params.redacted:
+            raise SensicorpusError(
+                f"'{corpus.name}' holds exactly what its redactions withheld, so it is not for republishing. "
+                f"If that may be published all the same, set export.republish: true. {rebuild}"
+            )
+        if not release.manifest["sets"]:
+            raise SensicorpusError(f"'{corpus.name}' has no labelled sentence to publish.")
         if not about["republish"]:
             raise SensicorpusError(f"'{corpus.name}' is marked as not for republishing, so it cannot be published.")
         if altered := release.altered_files():

@@ -73,14 +73,18 @@ def _upgrade_pipeline(root: Path) -> list[str]:
     """Our stages gain the files that they now read and write. The user's stages, entries and comments stay."""
     read_yaml(root / PIPELINE)  # for its message on a damaged file
     theirs, ours = (round_trip_yaml().load(folder / PIPELINE) for folder in (root, TEMPLATE))
+    writers = {_file_of(entry): name for name, stage in ours["stages"].items() for entry in stage["do"]["outs"]}
     changes = []
     for name, stage in ours["stages"].items():
         if name not in theirs["stages"]:
             theirs["stages"][name] = stage
             changes.append(f"added the {name} stage")
             continue
+        own = theirs["stages"][name].get("do", theirs["stages"][name])
+        for entry in [entry for entry in own.get("outs", ()) if writers.get(_file_of(entry), name) != name]:
+            own["outs"].remove(entry)
+            changes.append(f"{name} no longer writes {_file_of(entry)}")
         for kind in ("deps", "outs", "metrics", "plots"):
-            own = theirs["stages"][name].get("do", theirs["stages"][name])
             listed = set(map(_file_of, own.get(kind, ())))
             for entry in stage["do"].get(kind, ()):
                 if _file_of(entry) not in listed:

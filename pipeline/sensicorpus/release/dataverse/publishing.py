@@ -16,6 +16,7 @@ from typing import Any
 from sensicorpus.release.dataverse import metadata
 from sensicorpus.release.dataverse.client import Dataverse, DataverseError, File
 from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.release.versions import rows_digest
 from sensicorpus.support import http
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.files import file_hash, write_json
@@ -33,6 +34,7 @@ class Record:
     file_ids: list[int] = field(default_factory=list)  # the files that we uploaded
     sending: dict[str, str] = field(default_factory=dict)  # the checksums of an upload that has had no answer
     sending_path: str = ""
+    released: dict[str, str] = field(default_factory=dict)  # our last published version, and a hash of its rows
     restricted: list[str] = field(default_factory=list)  # the paths that were so when they were last seen
 
 
@@ -59,6 +61,11 @@ class Publisher:
         if unfit := [path for path in self._paths if not re.fullmatch(r"[A-Za-z0-9_./-]+", path)]:
             raise SensicorpusError(f"Dataverse takes only ASCII in folder names. Rename the type in {unfit[0]}.")
         about = release.manifest["about"]
+        self._this_release = {"version": about["version"], "rows": rows_digest(release.folder)}
+        if self.record.released.get("version") == about["version"] and self.record.released != self._this_release:
+            raise SensicorpusError(
+                f"Version {about['version']} is published already, with other rows. Raise export.version."
+            )
         self._contact = contact
         self._fields = metadata.described_fields(about, contact)
         self._licence = metadata.choose_licence(about["licence"], api.licences())
@@ -110,6 +117,8 @@ class Publisher:
         for failures in range(1, http.ATTEMPTS + 1):
             self._api.wait_until_free(doi)
             if (version := self._api.version(doi))["versionState"] == "RELEASED":
+                self.record.released = self._this_release
+                self._save()
                 return f"{version['versionNumber']}.{version['versionMinorNumber']}"
             time.sleep(http.pause(failures))
         raise SensicorpusError(f"The server took the request, but {doi} is still a draft. See its page for the reason.")

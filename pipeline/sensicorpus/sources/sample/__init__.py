@@ -5,13 +5,14 @@ from pathlib import Path
 
 from sensicorpus.sources.base import Job, Source, SourceFile
 from sensicorpus.sources.folder import files_in, stamps
+from sensicorpus.support.files import list_files
 
 DOCUMENTS = Path(__file__).parent / "documents"
 LABELS = Path(__file__).parent / "labels.csv"
 
 
 def files(job: Job) -> Iterator[SourceFile]:
-    return files_in(DOCUMENTS, job.params.labels or LABELS, job.params.types)
+    return files_in({**list_files(DOCUMENTS)}, job.params.labels or LABELS, job.params.types)
 
 
 SOURCE = Source(
@@ -29,7 +30,7 @@ SOURCE = Source(
         "DEAL": "Unannounced plans or terms for buying or selling a business.",
         "PERSONNEL": "An employee's pay, health, discipline or dismissal.",
     },
-    watch=lambda params: stamps(files(Job(params, Path()))),
+    watch=lambda params: stamps({**list_files(DOCUMENTS)}, params.labels or LABELS, params),
     permanent_ids=True,
     labels=LABELS,
 )

@@ -21,7 +21,7 @@ class Finder:
         documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "file_id"])
         self.files = dict(zip(documents["doc_id"].tolist(), documents["file_id"].tolist(), strict=True))
         self.names = DocumentNames([*self.files, *self.files.values()])
-        self._corpus, self._register, self._as_typed = corpus, register, as_typed
+        self._corpus, self._register, self.as_typed = corpus, register, as_typed
 
     def find(
         self, list_name: str, file_name: str, entries: dict[str, Any], ids: Mapping[str, str] | None = None
@@ -35,7 +35,7 @@ class Finder:
         documents = Documents(self._register, self.files, matches)
         try:
             return resolve_entries(
-                meanings, entries, documents, must_cover=list_name == WITHHELD, as_typed=self._as_typed
+                meanings, entries, documents, must_cover=list_name == WITHHELD, as_typed=self.as_typed
             )
         except Shifted as shifted:
             raise SensicorpusError(

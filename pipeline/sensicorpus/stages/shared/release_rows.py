@@ -1,17 +1,20 @@
 """The rows of each released set, in batches: from the pipeline's tables, or from the authors' files."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, tee
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sensicorpus.annotation.merging import apply_rule
 from sensicorpus.core import tables
+from sensicorpus.core.chance import lots
 from sensicorpus.core.ids import text_id
-from sensicorpus.core.splits import SPLITS
+from sensicorpus.core.splits import FOLDS, SPLITS
 from sensicorpus.release.passages import check_terms, find_passages
 from sensicorpus.release.sets import SetKey, templates
 from sensicorpus.release.withhold_list import WithholdList, is_id
@@ -65,8 +68,12 @@ def sentence_batches(corpus: Corpus, members: dict[SetKey, pd.DataFrame], withho
     if withholder.terms and not corpus.params.filter.keep_repeats:
         members = _merge_masked(corpus, members, withholder)
     documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "public_id"])
-    places = corpus.frame(tables.PLACES, ["doc_id", "group_id"])
-    owner, group = (pd.Index(documents["doc_id"]).get_indexer(places[column]) for column in places)
+    places = corpus.frame(tables.PLACES, ["sentence_id", "doc_id", "group_id", "fold"])
+    owner, group = (pd.Index(documents["doc_id"]).get_indexer(places[column]) for column in ("doc_id", "group_id"))
+    stays = ~places["sentence_id"].isin(withholder.reasons).to_numpy()
+    members = {
+        key: _resampling(rows[stays[rows["row"]]], group, places["fold"].to_numpy()) for key, rows in members.items()
+    }
     names = documents["doc_id" if corpus.source.public_ids else "public_id"].tolist()
     doc_ids = pa.array(names)
     group_ids = pa.array(hashlib.sha256(name.encode()).hexdigest()[:12] for name in names)
@@ -89,6 +96,12 @@ def sentence_batches(corpus: Corpus, members: dict[SetKey, pd.DataFrame], withho
             yield key, _with_columns(batch.take(np.searchsorted(rows, labelled["row"])), **columns)
 
 
+def _resampling(rows: pd.DataFrame, group: np.ndarray, fold: np.ndarray) -> pd.DataFrame:
+    """A set's rows with their folds, and with weights that add up to one for each group."""
+    groups = group[rows["row"]]
+    return rows.assign(fold=fold[rows["row"]], weight=1 / np.bincount(groups)[groups])
+
+
 def _with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
     for name, column in columns.items():
         table = table.append_column(name, column)
@@ -101,12 +114,29 @@ def imported(corpus: Corpus) -> tuple[list[SetKey], Withholder, Batches]:
     tree_sets = corpus.source.tree_sets(corpus.params, corpus.raw)
     withholder = _imported_withholder(withhold_list(corpus), tree_sets, described(corpus, []))
     keys = [(found.type, found.labels, found.split) for found in tree_sets]
-    batches = (
-        (key, _with_columns(batch, template=templates(batch["tree"])))
-        for key, found in zip(keys, bar(tree_sets, label="export", unit="files"), strict=True)
-        for batch in map(withholder.apply, _imported_batches(found, corpus.params.golden.rule))
-    )
-    return keys, withholder, batches
+
+    def batches() -> Batches:
+        for key, found in zip(keys, bar(tree_sets, label="export", unit="files"), strict=True):
+            parts = list(map(withholder.apply, _imported_batches(found, corpus.params.golden.rule)))
+            # Where the files name no documents, a text and its repeats are a group.
+            sizes = Counter(name for part in parts for name in _groups_of(part))
+            for part in parts:
+                groups = _groups_of(part)
+                fold, weight = (
+                    (lots(groups, "fold") * FOLDS).astype(int),
+                    np.array([1 / sizes[name] for name in groups]),
+                )
+                part = part.drop_columns(["fold", "weight"])
+                yield (
+                    key,
+                    _with_columns(part, template=templates(part["tree"]), fold=pa.array(fold), weight=pa.array(weight)),
+                )
+
+    return keys, withholder, batches()
+
+
+def _groups_of(rows: pa.Table) -> list[str]:
+    return pc.coalesce(rows["group_id"], rows["sentence_id"]).to_pylist()
 
 
 def _imported_withholder(listed: WithholdList, tree_sets: list[TreeSet], about: str) -> Withholder:

@@ -29,7 +29,7 @@ def about(corpus: Corpus, types: list[str]) -> dict[str, Any]:
         "credit": source.credit,
         "source_terms": source.terms,
         "labelled_by": given.labelled_by or source.labelled_by,
-        "republish": given.republish and source.republish,
+        "republish": source.republish and (not corpus.params.redacted if given.republish is None else given.republish),
         "definitions": definitions(corpus, types),
     }
 
@@ -58,7 +58,7 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
         "dropped": _counts(corpus, tables.DROPPED, "stage"),
         "excluded": _counts(corpus, tables.EXCLUDED, "type"),
         "masked": dict(sorted(masked.items())),
-        "golden": {key: golden[key] for key in ("annotators", "adjudicated", "waiting")},
+        "golden": {key: golden[key] for key in ("annotators", "from_marks", "adjudicated", "waiting")},
         "agreement": {name: measured["figures"] for name, measured in agreement.items()},
     }
 

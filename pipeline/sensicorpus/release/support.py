@@ -1,0 +1,38 @@
+"""How many documents and groups stand behind a split, and whether that is too few to trust a score on it."""
+
+from typing import Any
+
+import pandas as pd
+
+FEWEST_GROUPS = 10  # with a sensitive sentence
+LARGEST_SHARE = 1 / 3  # of the sensitive sentences, for one group
+
+
+def support(rows: pd.DataFrame) -> dict[str, Any]:
+    """From a split's doc_id, group_id and label. It is empty where the rows name no documents."""
+    if rows.empty or rows["group_id"].isna().any():
+        return {}
+    sizes, sensitive = rows["group_id"].value_counts(), rows["group_id"][rows["label"] == 1].value_counts()
+    share = float(sensitive.max() / sensitive.sum()) if len(sensitive) else 0.0
+    return {
+        "documents": int(rows["doc_id"].nunique()),
+        "groups": len(sizes),
+        "sensitive_groups": len(sensitive),
+        "largest_share": round(float(sizes.max() / len(rows)), 4),
+        "largest_sensitive_share": round(share, 4),
+        "too_thin": len(sensitive) < FEWEST_GROUPS or share > LARGEST_SHARE,
+    }
+
+
+def describe(found: dict[str, Any]) -> str:
+    if not found.get("groups"):
+        return "n/a"
+    behind = (
+        f"{found['documents']:,} documents in {found['groups']:,} groups, the largest with {found['largest_share']:.0%}"
+    )
+    if not found["sensitive_groups"]:
+        return f"{behind}; no sensitive sentence, so too thin to trust"
+    sensitive = (
+        f"{found['sensitive_groups']:,} have sensitive sentences, one of them {found['largest_sensitive_share']:.0%}"
+    )
+    return f"{behind}; {sensitive}" + ("; too thin to trust" if found["too_thin"] else "")

@@ -5,9 +5,9 @@ Usage: python benchmarks/text_long_lines.py
 
 import time
 
+from sensicorpus.formats.pdf.hyphens import mend_hyphens
 from sensicorpus.formats.shared.characters import tidy
 from sensicorpus.formats.shared.mail_damage import repair
-from sensicorpus.formats.pdf.hyphens import mend_hyphens
 from sensicorpus.text import find_boilerplate
 from sensicorpus.text.quality import junk_reason
 from sensicorpus.text.sentences import segment

@@ -2,6 +2,7 @@ import csv
 import json
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from openpyxl import load_workbook
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from helpers.pages import browser, press, running, settle
-from helpers.projects import add_folder, build, plain_documents, run, set_params
+from helpers.projects import add_folder, build, plain_documents, prose, run, set_params
 from helpers.rules import released, table
 from sensicorpus import SensicorpusError
 from sensicorpus.annotation import tasks as drawing
@@ -293,3 +294,30 @@ def test_a_type_with_nothing_left_to_draw_does_not_stop_the_others(project):
     add_folder(project, documents, "document,SECRET,NONE\n" + "".join(f"{name},1,0\n" for name in documents))
     build(project, "own")
     assert "Drew 16" in run("annotate", "own", "--to", "tasks.csv")
+
+
+def test_tasks_can_come_from_clean_documents_in_no_telling_order(corpus):
+    run("annotate", "own", "--per-type", 30, "--clean", 0.5, "--to", "more.csv")
+    silver = released(corpus).set_index("sentence_id")["label"]
+    assert [silver[card.task.sentence_id] for card in cards_of(corpus)][20:] == [0] * 10
+    (corpus.annotation / "tasks.jsonl").unlink()
+    annotating.draw_tasks(corpus, 20, 1, clean=0.5)
+    labels = [silver[card.task.sentence_id] for card in cards_of(corpus)]
+    assert sum(labels) == 10 and labels != sorted(labels, reverse=True)
+
+
+def test_votes_on_any_sentence_and_an_adjudication_by_spreadsheet(corpus):
+    undrawn = prose(0)[0]
+    for name, answer in (("ann", "yes"), ("bo", "no")):
+        Path("votes.csv").write_text(f"sentence,type,sensitive\n{undrawn},secret,{answer}\n")
+        run("import-votes", "own", "votes.csv", "--user", name)
+    run("adjudicate", "own", "--to", "disputes.xlsx")
+    workbook = load_workbook("disputes.xlsx")
+    (validation,) = workbook.active.data_validations.dataValidation
+    assert [cell.value for cell in workbook.active[2]][7:] == ["SECRET", "ann: sensitive; bo: not_sensitive"]
+    assert validation.formula1 == '"yes,no"' and "E2" in validation.sqref
+    workbook.active["E2"] = "yes"
+    workbook.save("disputes.xlsx")
+    run("import-votes", "own", "disputes.xlsx", "--user", "cy")
+    golden = released(build(corpus.root, "own", "split")).query("labels == 'golden'")
+    assert golden[["text", "label", "votes_sensitive"]].to_numpy().tolist() == [[undrawn, 1, 1]]

@@ -17,7 +17,7 @@ from helpers.rules import RULES, table
 from helpers.servers import file_server
 from sensicorpus import SensicorpusError
 from sensicorpus.core.trees import unescape
-from sensicorpus.sources import enron, monsanto, privacy_incidents, sample
+from sensicorpus.sources import berkeley, enron, monsanto, privacy_incidents, sample, tab
 from sensicorpus.sources.tree_files import read_line
 from sensicorpus.support.downloads import Downloader
 
@@ -279,3 +279,36 @@ def test_the_authors_zips_load_with_the_right_labels(project):
         assert sensicorpus.load("released", type)["label"].tolist() == [int(n == number) for n in range(4)]
     for number, type in enumerate(["PPAY", "FAS", "FCAST", "EDENCE"]):
         assert sensicorpus.load("released", type).query("label == 1")["text"].tolist() == [f"Topic {number}"]
+
+
+def test_berkeley_takes_its_types_from_the_categories(server, project, monkeypatch):
+    members = {}
+    for number, categories in enumerate(["3,6,2\n4,10,1\n", "1,3,1\n3,10,1\n", "1,1,2\n"]):
+        members[f"enron_with_categories/1/{number}.txt"] = f"Message-ID: <{number}@x>\n\n{' '.join(prose(number))}"
+        members[f"enron_with_categories/1/{number}.cats"] = categories
+    server.files["/archive"] = archive(members, "gz")
+    monkeypatch.setattr(berkeley, "URLS", [f"{server.url}/archive"])
+    run("add", "berkeley")
+    corpus = build(project, "berkeley")
+    found = table(corpus, "labels").query("label == 1").set_index("type")["doc_id"].to_dict()
+    assert (
+        found == {"CALIFORNIA": "0", "SECRECY": "0", "LEGAL": "1", "PERSONAL": "1"} and corpus.params.segment.keep_names
+    )
+
+
+def test_tab_keeps_its_splits_and_its_marks_are_golden(server, project, monkeypatch):
+    for number, split in enumerate(["train", "dev", "test"]):
+        mention = {"start_offset": 1, "end_offset": 4, "confidential_status": "HEALTH"}
+        plain = {"start_offset": 90, "end_offset": 95, "confidential_status": "NOT_CONFIDENTIAL"}
+        annotations = {"one": {"entity_mentions": [mention, plain]}, "two": {"entity_mentions": []}}
+        case = {"doc_id": f"001-{number}", "text": " " + " ".join(prose(number)), "annotations": annotations}
+        server.files[f"/echr_{split}.json"] = json.dumps([case]).encode()
+    monkeypatch.setattr(tab, "URL", f"{server.url}/")
+    run("add", "tab")
+    build(project, "tab")
+    rows = sensicorpus.load("tab", "HEALTH", "golden", "test")
+    assert (
+        rows["text"].tolist() == prose(2)
+        and rows["label"].tolist() == [1, 0, 0, 0]
+        and set(rows["doc_id"]) == {"001-2"}
+    )

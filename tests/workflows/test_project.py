@@ -35,7 +35,7 @@ def test_sources_and_the_preset_bring_defaults_that_a_corpus_can_override():
         ({}, {"filter": {"min_words": True}}, "'min_words' takes a number"),
         ({}, {"silver": {"conflicts": "most"}}, "corpora.c.silver.conflicts.*'majority'"),
         ({}, {"filter": {"keep_repeats": True}}, "needs split.by: sentence"),
-        ({}, {"source": "folder"}, "needs both 'documents' and 'labels'"),
+        ({}, {"source": "folder"}, "corpora.c.documents"),
         ({"build": ["other"]}, {}, "build: lists other"),
     ],
 )

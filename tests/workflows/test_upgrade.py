@@ -58,6 +58,7 @@ def test_the_upgrade_keeps_the_users_words_and_may_be_interrupted_and_repeated(o
 
 @pytest.mark.parametrize("built", [True, False])
 def test_every_vote_pin_review_and_withheld_entry_is_kept(old, built):
+    shutil.copytree(old / "processed/office/release", old.parent / "first")
     if not built:
         shutil.rmtree(old / "processed")
     run("upgrade")
@@ -69,4 +70,5 @@ def test_every_vote_pin_review_and_withheld_entry_is_kept(old, built):
     labels = table(corpus, "labels").set_index("doc_id")["label"]
     assert (labels["memo16.txt"], labels["hr/memo18.txt"]) == (1, 0)
     text = " ".join(released(corpus)["text"])
+    assert " relabelled " not in run("diff", old.parent / "first", "office")
     assert "[WITHHELD]" in text and not [words for words in was["withheld"] if words in text]

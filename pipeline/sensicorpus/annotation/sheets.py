@@ -1,6 +1,7 @@
 """Tasks as a spreadsheet to fill in, and the votes in one that comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,16 +13,50 @@ from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.sheet_writing import write_sheet
 from sensicorpus.support.spreadsheets import key, read_sheet, yes_or_no
 
-_COLUMNS = {"task": 14, "before": 40, "sentence": 60, "after": 40, "sensitive": 12, "definition": 40, "document": 40}
+_COLUMNS = {
+    "task": 14,
+    "before": 40,
+    "sentence": 60,
+    "after": 40,
+    "sensitive": 12,
+    "definition": 40,
+    "document": 40,
+    "type": 14,
+}
+DECISION = "decision"  # in place of `sensitive`, in a sheet for an adjudicator
 
 
 def write_tasks(path: Path, cards: list[Card]) -> None:
-    rows = (
-        [card.task.name, " ".join(card.before), card.text, " ".join(card.after), "", card.definition]
-        + [f"{card.title} {card.description}".strip()]
-        for card in cards
-    )
-    write_sheet(path, _COLUMNS, rows)
+    write_sheet(path, _COLUMNS, map(_row, cards), {"sensitive": ["yes", "no", "skip"]})
+
+
+def write_disputes(path: Path, cards: list[Card], votes: Mapping[str, Mapping[Key, list[Vote]]]) -> None:
+    def cast(card: Card) -> str:
+        return "; ".join(f"{name}: {vote.answer}" for name, own in votes.items() for vote in own.get(card.task.key, ()))
+
+    columns = {DECISION if name == "sensitive" else name: width for name, width in _COLUMNS.items()} | {"votes": 40}
+    write_sheet(path, columns, ([*_row(card), cast(card)] for card in cards), {DECISION: ["yes", "no"]})
+
+
+def _row(card: Card) -> list[str]:
+    document = f"{card.title} {card.description}".strip()
+    return [
+        card.task.name,
+        " ".join(card.before),
+        card.text,
+        " ".join(card.after),
+        "",
+        card.definition,
+        document,
+        card.task.type,
+    ]
+
+
+def answer_column(path: Path) -> str:
+    with suppress(SensicorpusError):
+        if "sensitive" not in read_sheet(path, required=["task", DECISION]).columns:
+            return DECISION
+    return "sensitive"
 
 
 def read_answer(written: str) -> str | None:
@@ -45,13 +80,14 @@ def read_returned(
     path: Path, types: list[str], type_of: Callable[[str], str], find: Callable[[list[Reference]], list[Place | None]]
 ) -> list[Vote]:
     """A row names its sentence by `task`, `sentence_id` or `sentence`. A blank vote means that it was not seen."""
-    sheet = read_sheet(path, required=["sensitive"])
+    column = answer_column(path)
+    sheet = read_sheet(path, required=[column])
     if not sheet.columns.keys() & {"task", "sentence_id", "sentence", "text"}:
         raise SensicorpusError(f"{path.name} needs a column 'task', 'sentence_id' or 'sentence'.")
     rows = []
     for line, row in sheet.rows:
         try:
-            if answer := read_answer(row["sensitive"]):
+            if answer := read_answer(row[column]):
                 rows.append((line, _vote_in(row, answer, types, type_of)))
         except ValueError as error:
             raise sheet.error(line, f"{error}. Nothing was imported.") from error

@@ -24,6 +24,13 @@ DEFAULT_PER_TYPE = 250
 @click.option(
     "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
 )
+@click.option(
+    "--clean",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="SHARE",
+    help="Draw this share from documents that are not of the type, to measure false alarms.",
+)
 @click.option("--ranked", is_flag=True, help="Draw the train sentences whose votes should gain most.")
 @server_options
 def annotate(
@@ -31,6 +38,7 @@ def annotate(
     per_type: int | None,
     run_length: int,
     ranked: bool,
+    clean: float,
     sheet: Path | None,
     host: str,
     port: int,
@@ -49,8 +57,8 @@ def annotate(
     allowed, annotation = access(corpus, "annotate", host, users), AnnotationFolder(corpus.annotation)
     if ranked and (run_length > 1 or not per_type):
         raise SensicorpusError("--ranked draws single sentences, and needs --per-type to say how many tasks to reach.")
-    if per_type or not annotation.tasks.exists():
-        drawn = annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length, ranked)
+    if per_type or clean or not annotation.tasks.exists():
+        drawn = annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length, ranked, clean)
         click.echo(f"Drew {drawn:,} new tasks.")
     if not (cards := annotating.cards(corpus, Ballots(corpus).tasks())):
         raise SensicorpusError(f"'{name}' has no tasks: no sentence comes from a document that is labelled sensitive.")
@@ -65,16 +73,28 @@ def annotate(
 
 @click.command()
 @corpus_argument
+@click.option(
+    "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
+)
 @server_options
-def adjudicate(name: str, host: str, port: int, users: tuple[str, ...]) -> None:
+def adjudicate(name: str, sheet: Path | None, host: str, port: int, users: tuple[str, ...]) -> None:
     """Serve a page for settling ties and disagreements."""
     corpus = open_corpus(name)
+    from sensicorpus.annotation import sheets
     from sensicorpus.app import server, voting
+    from sensicorpus.stages.shared.ballots import Ballots
     from sensicorpus.workflows import annotating
 
-    allowed = access(corpus, "adjudicate", host, users)
-    if not (cards := annotating.cards(corpus, annotating.disputed_tasks(corpus))):
+    if sheet and sheet.exists():
+        raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
+    allowed, ballots = access(corpus, "adjudicate", host, users), Ballots(corpus)
+    if not (cards := annotating.cards(corpus, annotating.disputed_tasks(corpus, ballots))):
         click.echo("Nobody disagrees, so there is nothing to adjudicate.")
+        return
+    if sheet:
+        sheets.write_disputes(sheet, cards, ballots.votes())
+        click.echo(f"Wrote {len(cards):,} disputes to {sheet}. Fill in 'decision' with yes or no, then run:")
+        click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
         return
     page = voting.voting_page(corpus, cards, adjudicating=True)
     server.serve(server.create_app(allowed, "voting.html", page), allowed, port, click.echo)

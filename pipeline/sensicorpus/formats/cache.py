@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from sensicorpus.formats.documents import MAY_PASS, Document, Drop, ExtractOptions
+from sensicorpus.formats.extraction import extract
+from sensicorpus.formats.pdf.ocr import tesseract_version
 from sensicorpus.formats.shared.tesseract import tesseract_version
 from sensicorpus.support.cache import Cache, open_cache
 from sensicorpus.support.code import code_key
@@ -48,3 +50,13 @@ def _may_pass(drop: Drop) -> bool:
 def open_extraction_cache(options: ExtractOptions) -> Iterator[ExtractionCache]:
     with open_cache("extracted", code_key("sensicorpus.formats.extraction", __name__)) as cache:
         yield ExtractionCache(cache, options)
+
+
+def extract_once(name: str, data: bytes | None, options: ExtractOptions) -> list[Document]:
+    """`extract` through the cache, for one file."""
+    if data is None:
+        return extract(name, data, options)
+    with open_extraction_cache(options) as cache:
+        if (documents := cache.get(key := cache.key(name, data, ""))) is None:
+            cache.put([(key, documents := extract(name, data, options))])
+    return documents

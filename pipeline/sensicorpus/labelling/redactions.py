@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel
 from sensicorpus.labelling.marks import UNSURE
 
 NO_EXEMPTION = "REDACTED"
+BOX = "█"  # what extraction puts where a page has one
 LEAST_EXPLAINED = 0.5  # of a copy's letters must be the original's, or it is no copy of it
 SHORTEST_ECHO = 3  # letters in a row that show a misread word to be there
 LONGEST_MISREADING = 14  # letters; where a longer stretch reads otherwise, it is unsure
@@ -53,10 +54,13 @@ class _Words:
     def within(self, start: int, end: int) -> range:
         return range(bisect_left(self.spans, (start,)), bisect_left(self.spans, (end,)))
 
+    def between(self, one: int, other: int) -> str:
+        return self.text[
+            self.spans[one][1] if one >= 0 else 0 : self.spans[other][0] if other < len(self.spans) else None
+        ]
+
     def begins_sentence(self, at: int) -> bool:
-        return at in (0, len(self.words)) or bool(
-            re.search(r"[.?!:]|\n\s*\n", self.text[self.spans[at - 1][1] : self.spans[at][0]])
-        )
+        return at in (0, len(self.words)) or bool(re.search(r"[.?!:]|\n\s*\n", self.between(at - 1, at)))
 
 
 def find_holes(original: str, copy: Copy) -> list[Hole] | None:
@@ -81,8 +85,8 @@ def find_holes(original: str, copy: Copy) -> list[Hole] | None:
         lacking, instead = range(our_last + 1, our_next), range(their_last + 1, their_next)
         if lacking:
             written = "".join(theirs.words[at] for at in instead if at not in added)
-            has_exemption = not exemptions.keys().isdisjoint(instead)
-            for words, is_sure in _missing(ours, lacking, written, has_exemption, copy):
+            is_marked = not exemptions.keys().isdisjoint(instead) or BOX in theirs.between(their_last, their_next)
+            for words, is_sure in _missing(ours, lacking, written, is_marked, copy):
                 found.append((words if instead else _between_sentences(ours, words), instead, is_sure))
     inside = {at for _, instead, _ in found for at in instead}
     return [
@@ -119,9 +123,7 @@ def _same_words(ours: _Words, theirs: _Words) -> list[tuple[int, int]]:
     return pairs
 
 
-def _missing(
-    ours: _Words, lacking: range, written: str, has_exemption: bool, copy: Copy
-) -> Iterator[tuple[range, bool]]:
+def _missing(ours: _Words, lacking: range, written: str, is_marked: bool, copy: Copy) -> Iterator[tuple[range, bool]]:
     """The stretches of `lacking` that are not merely misread as `written`, and whether each was surely taken out."""
     letters = [at for at in lacking for _ in ours.words[at]]
     echo: dict[int, list[int]] = {at: [] for at in lacking}  # where in `written` a word's letters stand
@@ -135,9 +137,9 @@ def _missing(
         words = range((run := list(group))[0], run[-1] + 1)
         lost = sum(len(ours.words[at]) for at in words)
         other = (echo.get(words.stop) or [len(written)])[0] - (echo.get(words.start - 1) or [-1])[-1] - 1
-        if 2 * other < lost or (has_exemption and other < lost):
-            if has_exemption or not copy.is_scan or lost >= SHORTEST_HOLE_IN_SCAN:
-                yield words, has_exemption or copy.is_whole
+        if 2 * other < lost or (is_marked and other < lost):
+            if is_marked or not copy.is_scan or lost >= SHORTEST_HOLE_IN_SCAN:
+                yield words, is_marked or copy.is_whole
         elif lost > LONGEST_MISREADING or not copy.is_scan:
             yield words, False
 

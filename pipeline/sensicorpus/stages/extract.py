@@ -57,7 +57,7 @@ def _extracted(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) 
     def unread() -> Iterator[list[tuple[str, bytes | None, str]]]:
         for batch in batched(_files(corpus, options, cache), BATCH_BYTES, _size):
             waiting.append(batch)
-            yield [(file["doc_id"], file.pop("content"), file["format"] or "") for file in batch if file["is_new"]]
+            yield [(_name(file), file.pop("content"), file["format"] or "") for file in batch if file["is_new"]]
 
     # Threads will do, since each hands its files to a child process.
     workers, scheduler = corpus.params.workers, corpus.params.scheduler
@@ -76,7 +76,7 @@ def _files(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) -> I
         for file in batch.to_pylist():
             if file["path"] is not None:
                 file["content"] = read_file(corpus.root / os.fsdecode(file["path"]), options)
-            key = None if file["content"] is None else cache.key(file["doc_id"], file["content"], file["format"])
+            key = None if file["content"] is None else cache.key(_name(file), file["content"], file["format"])
             documents = cache.get(key) if key else None
             yield file | {"key": key, "documents": documents, "is_new": documents is None}
 
@@ -97,12 +97,16 @@ class _Summary:
             self.reasons.update(reasons)
             self.with_text += bool(document.text.strip())
             if is_unread(document.text, reasons):
-                self.unread[file_type(document.name if document.suffix else file["doc_id"], document.format)] += 1
+                self.unread[file_type(document.name if document.suffix else _name(file), document.format)] += 1
 
     def __str__(self) -> str:
         read = f"extracted {self.new_files:,} of {self.files:,} files, the rest from the cache"
         parts = [f"{self.with_text:,} documents with text", read if self.new_files < self.files else ""]
         return "; ".join(filter(None, [*parts, f"dropped {tally(self.reasons)}", unread_note(self.unread)]))
+
+
+def _name(file: Row) -> str:
+    return file["name"] or file["doc_id"]
 
 
 def _size(file: Row) -> int:

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from sensicorpus.annotation.cards import Card
 from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.annotation.merging import vote_frame
 from sensicorpus.annotation.tasks import Task, add_tasks, draw
 from sensicorpus.core import tables
+from sensicorpus.core.chance import lots
 from sensicorpus.core.ids import text_id, type_key
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.golden import current_votes
 from sensicorpus.stages.shared.ballots import Ballots
 from sensicorpus.stages.shared.summary import definitions
 from sensicorpus.support.errors import require_detectors
@@ -18,8 +21,11 @@ from sensicorpus.workflows.pinning import pin_splits
 NEIGHBOURS = 3
 
 
-def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = False) -> int:
-    """Draw until each type has `per_type` tasks, from the documents of that type. Returns how many are new."""
+def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = False, clean: float = 0) -> int:
+    """Draw until each type has `per_type` tasks, the share `clean` from documents that are not of the type.
+
+    Returns how many are new.
+    """
     path = AnnotationFolder(corpus.annotation).tasks
     ballots = Ballots(corpus)
     sets, drawn, new = corpus.frame(tables.SILVER_SETS), ballots.tasks(), []
@@ -33,7 +39,13 @@ def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = Fa
             allowed = set(candidates["sentence_id"][candidates["split"] == "train"])
             chosen = [sentence_id for sentence_id in ranked_sentences(corpus, type) if sentence_id in allowed][:count]
         else:
-            chosen = draw(candidates[candidates["label"] == 1], count, run_length, corpus.params.seed, type)
+            have_clean = ((sets["type"] == type) & (sets["label"] == 0) & sets["sentence_id"].isin(have)).sum()
+            from_clean = min(max(round(clean * per_type) - have_clean, 0), count)
+            drawn_by_label = (
+                draw(candidates[candidates["label"] == label], number, run_length, corpus.params.seed, type)
+                for label, number in ((1, count - from_clean), (0, from_clean))
+            )
+            chosen = _mixed([*drawn_by_label], run_length, corpus.params.seed)
         if len(have) + len(chosen) < per_type:
             warn(f"{type}'s documents have only {len(have) + len(chosen):,} sentences to draw.")
         new += [Task(type, sentence_id) for sentence_id in chosen]
@@ -44,9 +56,16 @@ def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = Fa
     return len(new)
 
 
-def disputed_tasks(corpus: Corpus) -> list[Task]:
+def _mixed(lists: list[list[str]], run_length: int, seed: int) -> list[str]:
+    """An annotator must not be able to tell a sentence's silver label from its place."""
+    runs = [ids[at : at + run_length] for ids in lists for at in range(0, len(ids), run_length)]
+    order = np.argsort(lots((run[0] for run in runs), seed)) if all(lists) else range(len(runs))
+    return [sentence_id for at in order for sentence_id in runs[at]]
+
+
+def disputed_tasks(corpus: Corpus, ballots: Ballots) -> list[Task]:
     """The tasks on which annotators disagree, the closest votes first."""
-    votes = vote_frame(Ballots(corpus).votes(), corpus.types())
+    votes = current_votes(corpus, ballots)[0]
     lead = (votes.groupby(["type", "sentence_id"])["label"].mean() - 0.5).abs()
     return [Task(*key) for key in lead[lead < 0.5].sort_values(kind="stable").index]
 

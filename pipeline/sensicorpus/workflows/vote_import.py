@@ -19,14 +19,12 @@ from sensicorpus.workflows.pinning import pin_splits
 
 
 def import_votes(
-    corpus: Corpus, path: Path, annotator: str | None, type: str | None, unmarked: str | None, decisions: bool = False
+    corpus: Corpus, path: Path, annotator: str | None, type: str | None, unmarked: str | None
 ) -> Counter[str]:
-    """Add a file's votes to their annotators' files, once all of it has been read. Returns how many each gained.
-
-    With `decisions`, they are an adjudicator's.
-    """
+    """Add a file's votes to their annotators' files, once all of it has been read. Returns how many each gained."""
     annotation, ballots = AnnotationFolder(corpus.annotation), Ballots(corpus)
     read = _read_any(corpus, ballots, path, annotator, type, unmarked)
+    decisions = path.suffix.lower() in (".csv", ".tsv", ".xlsx") and sheets.answer_column(path) == sheets.DECISION
     known = set(map(type_key, corpus.types()))
     if unknown := {vote.type for votes in read.values() for vote in votes if vote.key[0] not in known}:
         raise SensicorpusError(f"'{corpus.name}' has no type {listing(sorted(unknown))}: {listing(corpus.types())}.")

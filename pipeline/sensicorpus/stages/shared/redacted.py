@@ -1,16 +1,17 @@
 """The marks that a folder of released copies implies for a corpus of originals."""
 
-from dataclasses import replace
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sensicorpus.core import tables
+from sensicorpus.formats.cache import extract_once
 from sensicorpus.formats.documents import HIDDEN_TEXT, NOTHING_TO_READ
-from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
+from sensicorpus.formats.extraction import ExtractOptions, read_file
 from sensicorpus.labelling.marks import READ, UNSURE, Mark
 from sensicorpus.labelling.pairing import Originals
 from sensicorpus.labelling.redactions import NO_EXEMPTION, Copy, find_holes
@@ -74,7 +75,7 @@ def _copies(corpus: Corpus, location: Path) -> Iterator[tuple[str, Copy]]:
 def _read(options: ExtractOptions, file: tuple[str, Path]) -> list[tuple[str, Copy]]:
     name, path = file
     copies = []
-    for document in extract(name, read_file(path, options), options):
+    for document in extract_once(name, read_file(path, options), options):
         stamps = [(span.start, span.end) for span in find_boilerplate(document.text) if span.reason in TRANSPARENT]
         is_whole = all(drop.reason in NOTHING_TO_READ | HIDDEN_TEXT for drop in document.drops)
         # A PDF's own text may come from OCR too.

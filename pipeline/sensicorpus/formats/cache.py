@@ -10,7 +10,6 @@ from pathlib import PurePosixPath
 
 from sensicorpus.formats.documents import MAY_PASS, Document, Drop, ExtractOptions
 from sensicorpus.formats.extraction import extract
-from sensicorpus.formats.pdf.ocr import tesseract_version
 from sensicorpus.formats.shared.tesseract import tesseract_version
 from sensicorpus.support.cache import Cache, open_cache
 from sensicorpus.support.code import code_key

@@ -72,9 +72,7 @@ def _quoted(span: Drawn, text: str) -> list[Offsets]:
 
 
 def _mover(source: str, text: str) -> Callable[[Drawn], Offsets]:
-    """From offsets in `source` to those of the same words in `text`."""
-    if source == text:
-        return lambda span: span.offsets or (0, 0)
+    """From offsets in `source` to those of the same words in `text`, each word whole."""
     theirs, ours = list(_WORD.finditer(source)), list(_WORD.finditer(text))
     starts, ends = [word.start() for word in theirs], [word.end() for word in theirs]
     places: dict[int, Offsets] = {}

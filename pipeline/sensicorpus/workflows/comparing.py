@@ -33,7 +33,7 @@ def _why_gone(corpus: Corpus, type: str, removed: pd.DataFrame) -> dict[str, str
         corpus.select(tables.DROPPED, "doc_id", set(segments["doc_id"]), ["doc_id", "start", "reason"])
     )
     excluded = corpus.select(tables.EXCLUDED, "sentence_id", set(today.values()))
-    reasons = {}
+    reasons: dict[str, str] = {}
     for wording, rows in (
         ("dropped", dropped[dropped["reason"] != "repeat"]),
         ("excluded", excluded[excluded["type"] == type]),

@@ -1,7 +1,7 @@
 # Defaults for every corpus. An entry under `corpora:` may override any of them.
 seed: 0
 workers: null     # null uses every core
-scheduler: null   # a Dask scheduler's address, to extract and parse on a cluster
+scheduler: null   # a Dask scheduler's address, to extract, find names and parse on a cluster
 
 download:
   mirror: null          # a URL or a folder to try before all other locations
@@ -10,7 +10,9 @@ extract:
   pdf_engine: pdfium    # or pdfminer
   ocr: true
 segment:
-  mask: true            # e-mail addresses, passcodes, and phone, social-security and payment-card numbers
+  mask: true            # people's names, addresses, numbers and secrets
+  kinds: null           # null for all, or a list such as [person, email, phone]
+  public_names: []      # who may stay, such as public figures
 filter:
   min_words: 5
   max_words: 200

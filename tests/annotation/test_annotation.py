@@ -188,12 +188,14 @@ def test_merge_rules(rule, labels):
 
 
 def test_votes_follow_their_sentences_and_those_left_behind_are_listed(sample):
-    before = released(sample).query("labels == 'golden'").set_index(["type", "sentence_id"])
+    def golden(corpus):
+        originals = table(corpus, "sentences")[["sentence_id", "original"]]
+        return released(corpus).query("labels == 'golden'").merge(originals).set_index(["type", "original"])
+
+    before = golden(sample)
     files = {path: path.read_bytes() for path in sample.annotation.glob("votes/*.jsonl")}
     set_params(sample.root, filter={"min_words": 9}, segment={"mask": False})
-    after = (
-        released(build(sample.root, "sample", "segment")).query("labels == 'golden'").set_index(["type", "sentence_id"])
-    )
+    after = golden(build(sample.root, "sample", "segment"))
     assert 0 < len(after) < len(before) and after["label"].equals(before["label"][after.index])
     assert len(sample.read_facts("golden")["orphans"]) == 3 * (len(before) - len(after))
     assert "sentences that are gone" in (sample.processed / "report.html").read_text()

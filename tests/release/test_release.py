@@ -92,6 +92,8 @@ def withhold(corpus, text):
 
 
 def test_withheld_text_leaves_with_every_copy(sample):
+    set_params(sample.root, segment={"keep_names": True})
+    sample = build(sample.root, "sample", "segment", "golden")
     named = table(sample, "sentences").query("text.str.contains('Larkspur')")["sentence_id"]
     picnic = table(sample, "sentences").query("text.str.contains('lemonade')")["sentence_id"].item()
     everything = withhold(

@@ -59,17 +59,17 @@ def test_extraction_and_parsing_on_a_cluster_give_the_same_bytes(sample, tmp_pat
     assert hashes(sample.processed, "*.parquet") == before
 
 
-def test_private_details_are_masked_everywhere_and_ids_do_not_depend_on_it(sample):
+def test_private_details_are_masked_everywhere_unless_params_say_not(sample):
     everything = "".join(path.read_text() for path in sample.release.glob("*/*/*.ptb")) + "".join(
         released(sample)["text"]
     )
     for secret in ("078-05-1120", "4111", "555-0147", "deals@bank"):
         assert secret not in everything
-    ids = table(sample, "sentences")["sentence_id"].tolist()
+    originals = table(sample, "sentences")["original"].tolist()
     set_params(sample.root, segment={"mask": False})
     unmasked = table(build(sample.root, "sample", "segment", "parse"), "sentences")
     assert unmasked["text"].str.contains("078-05-1120").any()
-    assert unmasked["sentence_id"].tolist() == ids
+    assert unmasked["text"].tolist() == originals
 
 
 def test_every_split_of_the_sample_has_both_labels(built_sample):

@@ -1,10 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sensicorpus.core.ids import fold
 from sensicorpus.text.identity import sentence_id
-from sensicorpus.text.personal import mask_private
+from sensicorpus.text.personal import PLACEHOLDERS, RECOGNISERS, mask_private
 from sensicorpus.text.sentences import segment
 
 SPELLINGS = {
@@ -150,8 +152,7 @@ def test_context_decides(text, masked):
         "Output was 500-1000 MW in 1999-2000.",
         "We bought 50 @ 3.25 and sold 10@4.",
         "The volumes were 250 300 1500 1750 by month.",
-        "The host is 192.168.100.1000 in ZIP 77002-7361.",
-        "Docket ER01-889-0001 and case 2:15-cv-01234 are open.",
+        "The host is 192.168.100.1000 in hall 77002-7361.",
         "Deal nos. 555-0142 and 555-0143 are booked.",
         "Look at example.com, for he worked at a dot com.",
         "Output may reach 25000000 barrels, or 10 x 25000, under the extension 2003 brought.",
@@ -200,3 +201,32 @@ def test_id_ignores_case_spacing_and_punctuation_but_not_between_digits():
 def test_masking_twice_changes_nothing(pieces):
     masked, _ = mask_private("".join(pieces))
     assert mask_private(masked) == (masked, [])
+
+
+EXAMPLES = [(each.name, example) for each in RECOGNISERS for example in [*each.masks, *each.leaves]]
+
+
+@pytest.mark.parametrize("kind, example", EXAMPLES)
+def test_each_recogniser_does_what_its_examples_say(kind, example):
+    assert mask_private(re.sub("[«»]", "", example))[0] == re.sub("«.*?»", PLACEHOLDERS[kind], example)
+
+
+def test_every_recogniser_has_examples_of_both_sorts():
+    assert all(each.leaves and each.masks and all("«" in text for text in each.masks) for each in RECOGNISERS)
+
+
+_PIECES = [*sum(SPELLINGS.values(), []), *(part for _, text in EXAMPLES for part in re.split("[«»]", text))]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(_PIECES), max_size=4), st.sampled_from([str, str.upper, str.lower]))
+def test_what_a_spelling_needs_never_hides_a_match_and_masking_settles(pieces, case):
+    text = case(" ".join(pieces))
+    for spelling in (spelling for each in RECOGNISERS for spelling in each.spellings):
+        assert re.search(spelling.needs, text.lower()) or not list(spelling.find(text)), spelling.source
+    assert not mask_private(mask_private(text)[0])[1]
+
+
+def test_a_raised_footnote_mark_ends_its_sentence_and_is_a_token():
+    first, second = segment("They paid in Dayton³ under rule 609.² Defendant objects to that.", [])
+    assert first.tokens[3:] == ["Dayton", "³", "under", "rule", "609", ".", "²"] and second.text.startswith("Def")

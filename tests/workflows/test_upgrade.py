@@ -71,4 +71,4 @@ def test_every_vote_pin_review_and_withheld_entry_is_kept(old, built):
     assert (labels["memo16.txt"], labels["hr/memo18.txt"]) == (1, 0)
     text = " ".join(released(corpus)["text"])
     assert " relabelled " not in run("diff", old.parent / "first", "office")
-    assert "[WITHHELD]" in text and not [words for words in was["withheld"] if words in text]
+    assert "[PERSON]" in text and not [words for words in was["withheld"] if words in text]

@@ -64,11 +64,11 @@ def detect_page(scanner: Scanner) -> Blueprint:
         if len(text) > MOST_CHARACTERS:
             abort(400, f"The page takes up to {MOST_CHARACTERS:,} characters. Use `sensicorpus scan` for more.")
         chosen = {name: store.get(type, name) for name in names}
-        rows = pd.DataFrame(passages(text.encode(errors="replace").decode(), scanner.mask)).assign(doc_id="")
+        rows = pd.DataFrame(passages(text.encode(errors="replace").decode(), scanner.policy.kinds)).assign(doc_id="")
         spans = [] if rows.empty else rows[["start", "end"]].to_numpy().tolist()
         results = [
             {"detector": name, "threshold": chosen[name].threshold, "probabilities": list(map(float, values))}
-            for name, values in score(rows, chosen).items()
+            for name, values in score(rows, chosen, scanner.policy).items()
         ]
         return {"spans": spans, "results": results}
 
@@ -77,9 +77,9 @@ def detect_page(scanner: Scanner) -> Blueprint:
 
 def warm_up(scanner: Scanner) -> None:
     """Load or train the default detectors now, so that the first answer is as quick as the rest."""
-    rows = pd.DataFrame(passages("This sentence warms the detectors up.", scanner.mask)).assign(doc_id="")
+    rows = pd.DataFrame(passages("This sentence warms the detectors up.", scanner.policy.kinds)).assign(doc_id="")
     for type in scanner.store.release.types():
         try:
-            score(rows, {type: scanner.store.get(type)})
+            score(rows, {type: scanner.store.get(type)}, scanner.policy)
         except SensicorpusError as error:
             warn(str(error))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from sensicorpus import detectors, reader
+from sensicorpus import reader
 from sensicorpus.cli.common import comma_list, corpus_argument, echo_table, open_corpus
 from sensicorpus.cli.serving import access, server_options
 from sensicorpus.support.errors import SensicorpusError, require_detectors
@@ -59,7 +59,7 @@ def benchmark(name: str, as_json: bool, if_enabled: bool, **chosen: Any) -> None
 )
 @click.option("--corpus", required=True, help="The corpus whose types to look for: a name, a release folder or a doi:.")
 @comma_list("--types", help="Only these types.")
-@click.option("--detector", default=detectors.DEFAULT, help="A detector's name, or a saved one's file with one type.")
+@click.option("--detector", help="A detector's name, or a saved one's file with one type.  [default: MiniLM]")
 @click.option(
     "--threshold", type=click.FloatRange(0, 1, min_open=True), help="Flag from here up.  [default: set on dev]"
 )
@@ -70,7 +70,7 @@ def scan(
     paths: tuple[Path, ...],
     corpus: str,
     types: list[str],
-    detector: str,
+    detector: str | None,
     threshold: float | None,
     show_all: bool,
     as_json: bool,
@@ -81,11 +81,12 @@ def scan(
     Exit status: 0 if none is found, 1 if some are, and 2 on an error or if anything could not be read.
     """
     require_detectors()
+    from sensicorpus.detectors import DEFAULT
     from sensicorpus.support.progress import note, warn
     from sensicorpus.workflows import scanning
 
     scanner = scanning.Scanner.open(corpus)
-    types = scanner.store.release.types(types)
+    types, detector = scanner.store.release.types(types), detector or DEFAULT
     if Path(detector).is_file() and len(types) > 1:
         raise SensicorpusError("A saved detector knows one type. Say which with --types.")
     with ExitStack() as stack:
@@ -96,7 +97,7 @@ def scan(
             passages, unread = passages + len(rows) // len(types), unread + len(problems)
             flagged += len(rows[rows["flagged"]].drop_duplicates(["file", "start", "end"]))
             for problem in problems:
-                warn(f"not read, so not checked: {problem}")
+                warn(problem)
             if write:
                 write(rows)
             if as_json:

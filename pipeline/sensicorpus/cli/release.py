@@ -9,7 +9,6 @@ import click
 from sensicorpus import reader
 from sensicorpus.cli.common import corpus_argument, echo_table, open_corpus, require_build
 from sensicorpus.core.splits import SPLITS
-from sensicorpus.release.manifest import MANIFEST
 from sensicorpus.support.errors import SensicorpusError
 
 
@@ -37,19 +36,16 @@ def list_(corpus: str | None) -> None:
 @click.argument("path")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 def audit(path: str, as_json: bool) -> None:
-    """Measure leaks, contradictions, residue and balance.
+    """Measure leaks, contradictions, residue and personal data.
 
     PATH is a corpus's name, a release folder, a doi:, or the thesis authors' tree files.
     """
     require_build()
     from sensicorpus.release import audit as auditing
-    from sensicorpus.workflows.authors_files import tree_file_batches
+    from sensicorpus.release.personal import count_rows
+    from sensicorpus.workflows.auditing import audit_path
 
-    is_release = any(Path(path, inner, MANIFEST).is_file() for inner in ("", "release")) or path in reader.corpora()
-    if Path(path).exists() and not is_release:
-        found = auditing.audit(tree_file_batches(Path(path)))
-    else:
-        found = auditing.audit(auditing.release_batches(reader.open_release(path)))
+    found, _ = audit_path(path)
     if as_json:
         click.echo(json.dumps(found, indent=2))
         return
@@ -61,7 +57,7 @@ def audit(path: str, as_json: bool) -> None:
         )
     for key, wording in auditing.MEASURES.items():
         rows.append([wording, *(auditing.percentage(measured[key]) for measured in found.values())])
-    echo_table(rows)
+    echo_table(rows + count_rows([measured["personal"] for measured in found.values()]))
 
 
 @click.command()
@@ -75,6 +71,8 @@ def publish(name: str, make_public: bool, dry_run: bool, yes: bool) -> None:
     The API token is read from the environment variable DATAVERSE_API_TOKEN.
     """
     corpus = open_corpus(name)
+    from sensicorpus.release.personal import count_rows
+    from sensicorpus.workflows.auditing import audit_path
     from sensicorpus.workflows.publication import pin_splits_in_place, publishing
 
     with publishing(corpus, os.environ.get("DATAVERSE_API_TOKEN", "").strip()) as publisher:
@@ -82,6 +80,8 @@ def publish(name: str, make_public: bool, dry_run: bool, yes: bool) -> None:
         steps += [("update", "the metadata")] if publisher.metadata_differs() else []
         steps += [(step.action, step.path) for step in publisher.plan()]
         echo_table(steps or [["The dataset already holds this release."]])
+        echo_table(count_rows([audit_path(name)[1]]))
+        click.echo("Masking misses some details, and a person may be known from the facts alone. See the report.")
         if dry_run:
             return
         if make_public and not yes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from sensicorpus.core.params import Shared
 
 FORMAT_VERSION = 2
+_PLACEHOLDER = re.compile(r"\[[A-Z_]+\]")
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,13 @@ class Detector(ABC):
         self.name, self.options = name, options
         self.threshold = 0.5
         self.state: dict[str, Any] = {}
+        self.placeholders: list[str] = []  # those of its training text, which a scan must give it too
 
     def fit(self, train: DataFrame, dev: DataFrame | None = None) -> Self:
         """Learn from `train`. `dev` decides the threshold and when to stop; if it lacks a class, `train` does."""
         if train["label"].nunique() < 2:
             raise SensicorpusError(f"{self.name} cannot be trained: the training rows do not have both labels.")
+        self.placeholders = sorted(set(_PLACEHOLDER.findall(" ".join(train.get("text", ())))))
         dev = dev if dev is not None and dev["label"].nunique() == 2 else train
         if (threshold := self._fit(train, dev)) is None:
             threshold, _ = best_threshold(self.probabilities(dev), dev["label"].to_numpy(), self.options.tune_for)
@@ -71,6 +75,7 @@ class Detector(ABC):
         arrays = {key: value for key, value in self.state.items() if isinstance(value, np.ndarray)}
         options = {key: value for key, value in asdict(self.options).items() if key not in ("glove", "embeddings")}
         header = {"format_version": FORMAT_VERSION, "name": self.name, "options": options, "threshold": self.threshold}
+        header["placeholders"] = self.placeholders
         header["state"] = {key: value for key, value in self.state.items() if key not in arrays}
         arrays["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
         with atomic(Path(path)) as draft, draft.open("wb") as file:

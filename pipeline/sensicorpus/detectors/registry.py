@@ -50,4 +50,5 @@ def load(path: str | Path, embeddings: Path | None = None) -> Detector:
     saved, state = read_saved(Path(path))
     detector = create(saved["name"], Options(**saved["options"], embeddings=embeddings))
     detector.threshold, detector.state = saved["threshold"], state
+    detector.placeholders = saved.get("placeholders", [])
     return detector

@@ -8,6 +8,8 @@ from sensicorpus.detectors.base import Detector, Options
 from sensicorpus.detectors.folds import fold_numbers
 from sensicorpus.release.manifest import Release, set_path
 from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.text.personal import PLACEHOLDERS
+from sensicorpus.text.personal.policy import Policy
 
 Splits = tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 
@@ -31,6 +33,7 @@ def train_for_use(release: Release, type: str, model: str, options: Options) -> 
     if not (splits := load_splits(release, type, "silver", options.seed)[0]):
         raise SensicorpusError(f"{type} has no silver sentences to train on.")
     detector, share = registry.create(model, options).fit(*splits[:2]), splits[0]["label"].mean()
+    detector.placeholders = sorted(PLACEHOLDERS[kind] for kind in Policy.of_release(release.manifest).kinds)
     if model.startswith("MiniLM"):
         # A small dev set can ask for everything to be flagged. These probabilities are calibrated, so they can be
         # held to at least twice the odds of an average sentence.

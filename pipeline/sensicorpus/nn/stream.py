@@ -27,9 +27,10 @@ def cached_answers(
     cache: Cache,
     workers: int | None = None,
     scheduler: str | None = None,
+    chunks_for_a_worker: int = CHUNKS_FOR_A_WORKER,
 ) -> Iterator[list[Answer]]:
     """One list for each batch, in order. A run that was killed goes on where it stopped. `work` must be picklable."""
-    at_least = CHUNKS_FOR_A_WORKER * (workers or core_count())
+    at_least = chunks_for_a_worker * (workers or core_count())
     sent: deque[tuple[list[str], dict[int, Answer], list[int]]] = deque()
 
     def chunks() -> Iterator[Sentences]:

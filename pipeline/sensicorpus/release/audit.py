@@ -1,6 +1,7 @@
-"""Measure the flaws that make a corpus's scores too good: leaks, contradictions and residue."""
+"""Measure a corpus's personal data, and the flaws that make its scores too good: leaks, contradictions, residue."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from typing import Any
 
 import pandas as pd
@@ -8,12 +9,16 @@ import pandas as pd
 from sensicorpus.core.splits import SPLITS
 from sensicorpus.core.tables import read_batches
 from sensicorpus.release.manifest import Release, set_path
+from sensicorpus.release.personal import Survey
 from sensicorpus.support.workers import batched, map_batches
+from sensicorpus.text.personal import find_private
 from sensicorpus.text.quality import has_residue
+from sensicorpus.text.spans import Span
 
 # Rows of sentence_id, doc_id, text and label, with the type, labels and split that they stand in.
 Batches = Iterable[tuple[tuple[str, str, str], pd.DataFrame]]
 COLUMNS = ["sentence_id", "doc_id", "text", "label"]
+SENTENCES_AT_ONCE = 40_000
 MEASURES = {
     "test_in_train": "test rows also in train, by exact text",
     "test_in_dev": "test rows also in dev, by exact text",
@@ -32,8 +37,11 @@ def release_batches(release: Release) -> Batches:
         yield from ((key, batch.to_pandas()) for batch in read_batches(release.file(set_path(*key)), 8192, COLUMNS))
 
 
-def audit(batches: Batches, workers: int | None = None) -> dict[str, dict[str, Any]]:
-    """By TYPE-labels: each split's balance, and each of MEASURES as a share, or None where it cannot be told."""
+def audit(batches: Batches, survey: Survey, workers: int | None = None) -> dict[str, dict[str, Any]]:
+    """By TYPE-labels: each split's balance, its personal data, and each of MEASURES as a share or None.
+
+    `survey` is shown every distinct sentence.
+    """
     parts: dict[str, list[pd.DataFrame]] = {}
     seen: set[int] = set()
 
@@ -48,14 +56,21 @@ def audit(batches: Batches, workers: int | None = None) -> dict[str, dict[str, A
                     seen.add(digest)
                     yield digest, text
 
-    residue = [
-        digest for found in map_batches(_with_residue, batched(unseen_texts(), 40_000), workers) for digest in found
-    ]
-    return {name: _measure(pd.concat(frames), pd.Series(residue, dtype="uint64")) for name, frames in parts.items()}
+    residue: list[int] = []
+    for results in map_batches(_inspected, batched(unseen_texts(), SENTENCES_AT_ONCE), workers):
+        digests, texts, flags, details = zip(*results, strict=True)
+        residue += compress(digests, flags)
+        survey.add(digests, texts, details)
+    joined = ((name, pd.concat(frames)) for name, frames in parts.items())
+    return {
+        name: _measure(rows, pd.Series(residue, dtype="uint64"))
+        | {"personal": survey.counts(set(rows["text"].tolist()))}
+        for name, rows in joined
+    }
 
 
-def _with_residue(texts: list[tuple[int, str]]) -> list[int]:
-    return [digest for digest, text in texts if has_residue(text)]
+def _inspected(texts: list[tuple[int, str]]) -> list[tuple[int, str, bool, list[Span]]]:
+    return [(digest, text, bool(has_residue(text)), find_private(text)) for digest, text in texts]
 
 
 def _measure(rows: pd.DataFrame, residue: pd.Series) -> dict[str, Any]:

@@ -13,12 +13,13 @@ from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.progress import counted
 from sensicorpus.support.workers import map_batches
 from sensicorpus.text.quality import junk_reason, word_count
+from sensicorpus.text.tokens import tokenize
 
 
 def run(corpus: Corpus) -> str:
     params = corpus.params.filter
     batches, copies = tee(corpus.batches(tables.SEGMENTS))
-    to_judge = (batch.select(["text", "tokens", "role"]) for batch in copies)
+    to_judge = (batch.select(["text", "shown", "tokens", "role"]) for batch in copies)
     verdicts = map_batches(partial(_judge, params.min_words, params.max_words), to_judge, corpus.params.workers)
     seen: set[str] = set()
     counts: Counter[str] = Counter()
@@ -43,9 +44,10 @@ def run(corpus: Corpus) -> str:
 
 
 def _judge(min_words: int, max_words: int, batch: pa.Table) -> list[str]:
-    """Why each sentence is dropped, or "" to keep it."""
+    """Why each sentence is dropped, or "" to keep it. It is judged with its names, so masking them changes nothing."""
     reasons = []
-    for text, tokens, role in zip(*batch.to_pydict().values(), strict=True):
+    for released, text, tokens, role in zip(*batch.to_pydict().values(), strict=True):
+        tokens = tokens if text == released else tokenize(text)
         words = word_count(tokens)
         if min_words <= words <= max_words:
             reasons.append(junk_reason(text, tokens, role))

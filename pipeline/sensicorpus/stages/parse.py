@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sensicorpus.core import tables
+from sensicorpus.parsing.stand_ins import with_placeholders, with_stand_ins
 from sensicorpus.parsing.stream import parse_stream
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
@@ -16,7 +17,10 @@ from sensicorpus.support.progress import counted
 def run(corpus: Corpus) -> str:
     params = corpus.params
     results = parse_stream(
-        (batch["tokens"].to_pylist() for batch in corpus.batches(tables.FILTERED, ["tokens"])),
+        (
+            list(map(with_stand_ins, batch["tokens"].to_pylist()))
+            for batch in corpus.batches(tables.FILTERED, ["tokens"])
+        ),
         params.parse.model,
         embeddings=params.parse.embeddings,
         workers=params.workers,
@@ -36,7 +40,8 @@ def run(corpus: Corpus) -> str:
                 id: reason for id, reason in zip(batch["sentence_id"].to_pylist(), reasons, strict=True) if reason
             }
             cached += sum(result.cached for result in parsed)
-            kept = batch.append_column("tree", [[result.tree for result in parsed]]).filter([not r for r in reasons])
+            trees = list(map(with_placeholders, (result.tree for result in parsed), batch["tokens"].to_pylist()))
+            kept = batch.append_column("tree", [trees]).filter([not r for r in reasons])
             rows = pa.array(range(sentences.rows, sentences.rows + len(kept)), tables.INT)
             sentences.add(kept.append_column("row", rows))
         if not sentences.rows:

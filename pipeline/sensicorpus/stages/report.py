@@ -12,16 +12,23 @@ import pyarrow.compute as pc
 
 from sensicorpus.annotation import agreement
 from sensicorpus.core import tables
+from sensicorpus.core.ids import text_id
 from sensicorpus.core.trees import read_tree, unescape
 from sensicorpus.detectors.evaluation import printing
+from sensicorpus.formats.reasons import EXPLANATIONS
 from sensicorpus.release import audit
 from sensicorpus.release.manifest import MANIFEST, Release
+from sensicorpus.release.personal import Miss, Survey
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.files import write_json, write_text
 from sensicorpus.support.progress import bar
+from sensicorpus.support.sheet_writing import write_sheet
 from sensicorpus.support.workers import map_batches
+from sensicorpus.text.personal.policy import Policy
+from sensicorpus.text.personal.tagger import tag_with_cache
 from sensicorpus.text.quality import word_count
 
+MISSES = "likely-misses.csv"
 EXAMPLES, EXAMPLE_CHARACTERS = 3, 240
 # Lower edges, as in the thesis's Tables 10.2 and 10.3.
 CHARACTER_BINS = (0, 5, 20, 75, 125, 300, 500, 1000)
@@ -31,9 +38,16 @@ WORD_BINS = (5, 10, 20, 30, 40, 50, 75, 100, 150)
 def run(corpus: Corpus) -> str:
     release = Release(corpus.built(f"release/{MANIFEST}", "export").parent)
     manifest = release.manifest
-    audited = audit.audit(bar(audit.release_batches(release), label="report", unit="batches"), corpus.params.workers)
+    params = corpus.params
+    with tag_with_cache(params.parse.embeddings, params.workers, params.scheduler) as tag:
+        survey = Survey(tag, Policy.of_release(manifest))
+        audited = audit.audit(
+            bar(audit.release_batches(release), label="report", unit="batches"), survey, params.workers
+        )
+    personal, misses = survey.counts(), survey.likeliest_misses()
+    _write_misses(corpus.processed / MISSES, misses)
     lengths = _lengths(corpus)
-    write_json(corpus.processed / "metrics.json", _metrics(manifest, audited))
+    write_json(corpus.processed / "metrics.json", _metrics(manifest, audited) | {"personal_found": personal["found"]})
     for name, counts in lengths.items():
         plot = pd.DataFrame({name: list(counts), "sentences": list(counts.values())})
         write_text(corpus.processed / "plots" / f"{name}.csv", plot.to_csv(index=False, lineterminator="\n"))
@@ -46,11 +60,15 @@ def run(corpus: Corpus) -> str:
         manifest,
         facts={stage: corpus.read_facts(stage) for stage in ("download", "silver", "golden")},
         audit=audited,
+        personal=personal,
+        misses=misses,
+        misses_file=MISSES,
         measures=audit.MEASURES,
         figure_names=agreement.NAMES,
         lengths=lengths,
         benchmark=printing.tables(benchmark, corpus.source.benchmarked_in),
         curves=benchmark.get("ranking", {}).get("methods", {}),
+        explanations=EXPLANATIONS,
         examples=_drop_examples(corpus),
         tree=_example_tree(release),
         thesis_sets={"silver": thesis.silver, "golden": thesis.golden},
@@ -58,6 +76,11 @@ def run(corpus: Corpus) -> str:
     )
     write_text(corpus.processed / "report.html", page)
     return f"see {corpus.processed.relative_to(corpus.root)}/report.html. {release.how_to_load(corpus.name)}"
+
+
+def _write_misses(path: Path, misses: list[Miss]) -> None:
+    rows = ([f"{miss.chance:.2f}", miss.kind, miss.words, text_id(miss.text), miss.text] for miss in misses)
+    write_sheet(path, {"chance": 8, "kind": 12, "words": 24, "sentence_id": 18, "text": 100}, rows)
 
 
 def _metrics(manifest: dict[str, Any], audited: dict[str, dict[str, Any]]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ _CANDIDATE = re.compile(
     r"""[.?!…。！？](?:
         (?<=[。！？])[。！？」』”]*+\s*+(?=\S)
       | (?<![.?!…]{2})[.?!…]*+(?:\ [.?!](?=\s)){0,20}+(?P<closers>["'”’)\]*]{0,4}+)
-        (?P<footnote>(?:(?<=[a-z)][.])|(?<=["”]))\d\d?(?=\s{1,3}[A-Z]))?
+        (?P<footnote>[⁰¹²³⁴-⁹]{1,3}|(?:(?<=[a-z)][.])|(?<=["”]))\d\d?(?=\s{1,3}[A-Z]))?
         (?:\s++(?=\S)|(?<=[a-z]{2}[.?!])(?=[A-Z][a-z]*+[ '’]))
     )""",
     re.VERBOSE,
@@ -64,6 +64,8 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     if marks == "?" and (first == "?" or before[-1] in ",:;"):
         return False  # A character that was lost on the way, not a question.
     if match["footnote"]:
+        if not match["footnote"].isascii():  # raised, so no part of a number
+            return following[:1].isupper() and last.lower() not in TITLES
         return starts_sentence and last.lower() not in BEFORE_NUMBERS
     if not match[0][-1].isspace():
         return starts_sentence and last.isalpha() and last.lower() not in TITLES

@@ -1,10 +1,10 @@
-"""Sentence ids. Stored votes are keyed by them, so their definition must never change."""
+"""The id of a sentence that comes from outside the pipeline. Stored votes are keyed by it, so it must not change."""
 
 from sensicorpus.core.ids import text_id
 from sensicorpus.text.characters import normalise
-from sensicorpus.text.personal import mask_private
+from sensicorpus.text.personal import FIRST_KINDS, mask_private
 
 
 def sentence_id(text: str) -> str:
-    """Sixteen hex digits, the same for a sentence whether or not it has been masked."""
-    return text_id(mask_private(normalise(text))[0])
+    """Sixteen hex digits, the same whether or not the FIRST_KINDS are masked. A released text gives its row's id."""
+    return text_id(mask_private(normalise(text), FIRST_KINDS)[0])

@@ -9,7 +9,8 @@ from sensicorpus.core.ids import text_id
 from sensicorpus.text.blocks import find_blocks
 from sensicorpus.text.boundaries import sentence_ends
 from sensicorpus.text.characters import normalise
-from sensicorpus.text.personal import mask_private
+from sensicorpus.text.identity import sentence_id
+from sensicorpus.text.personal import KINDS, find_private, with_placeholders
 from sensicorpus.text.reasons import CREDIT, REDACTIONS, SUBJECT_LABEL, TRANSPARENT
 from sensicorpus.text.roles import HEADING, SUBJECT, block_roles
 from sensicorpus.text.spans import Span, blanked
@@ -29,6 +30,7 @@ class Sentence(NamedTuple):
     redacted: bool
     role: str
     original: str
+    details: tuple[Span, ...]  # where `original` has what is masked
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -36,26 +38,32 @@ def split_sentences(text: str) -> list[Span]:
     return [Span(start, end) for start, end, _ in _sentence_offsets(text, [])]
 
 
-def segment(text: str, boilerplate: Sequence[Span], mask: bool = True) -> list[Sentence]:
-    """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture."""
+def segment(text: str, boilerplate: Sequence[Span], mask: bool = True, kinds: frozenset[str] = KINDS) -> list[Sentence]:
+    """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture.
+
+    Only what patterns find is masked here. People's names need the whole document, and `personal.documents` finds them.
+    """
     prose = blanked(text, [span for span in boilerplate if span.reason in TRANSPARENT])
     barriers = [span for span in boilerplate if span.reason not in TRANSPARENT]
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
     sentences = []
     for start, end, role in _sentence_offsets(prose, barriers):
         original = normalise(prose[start:end])
-        masked, tokens, sentence_id, kinds = _analysed(original, mask)
+        shown, tokens, identifier, details = _analysed(original, kinds if mask else frozenset())
+        masked = [detail.reason for detail in details]
         redacted = bool(holes) and _has_hole(prose, start, end, holes)
-        sentences.append(Sentence(start, end, masked, tokens.split(), sentence_id, [*kinds], redacted, role, original))
+        sentences.append(
+            Sentence(start, end, shown, tokens.split(), identifier, masked, redacted, role, original, details)
+        )
     return sentences
 
 
 @lru_cache(maxsize=30_000)
-def _analysed(plain: str, mask: bool) -> tuple[str, str, str, tuple[str, ...]]:
+def _analysed(plain: str, kinds: frozenset[str]) -> tuple[str, str, str, tuple[Span, ...]]:
     """Remembered, because mail quotes and forwards most of its sentences."""
-    masked, kinds = mask_private(plain)
-    shown = masked if mask else plain
-    return shown, spaced_tokens(shown), text_id(masked), (*kinds,) if mask else ()
+    details = find_private(plain, kinds)
+    shown = with_placeholders(plain, details)
+    return shown, spaced_tokens(shown), text_id(shown) if kinds else sentence_id(plain), tuple(details)
 
 
 def _sentence_offsets(text: str, barriers: list[Span]) -> Iterator[tuple[int, int, str]]:

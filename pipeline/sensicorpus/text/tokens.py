@@ -19,7 +19,8 @@ _PIECE = re.compile(r"[A-Za-z]+|[0-9]+|.")
 _SHAPES = dict.fromkeys(string.ascii_letters, "x") | dict.fromkeys(string.digits, "0")
 _FUSED_WORDS = ("cannot", "gimme", "gonna", "gotta", "lemme", "wanna")
 _CONTRACTION = re.compile("|".join(_FUSED_WORDS) + "|more'n|[nd]?'", re.IGNORECASE)
-_CLOSERS = frozenset("\"'”’)]}")
+_CLOSERS = frozenset("\"'”’)]}⁰¹²³⁴⁵⁶⁷⁸⁹")
+_FOOTNOTE_MARK = re.compile("[⁰¹²³⁴-⁹]+")
 # No word is this long, and some of NLTK's patterns are quadratic.
 _LONGEST_WORD = 500
 
@@ -33,7 +34,7 @@ def spaced_tokens(sentence: str) -> str:
 
     The rules only look within a word and at whether it is the last, so each word is split once and remembered.
     """
-    words = sentence.split()
+    words = _FOOTNOTE_MARK.sub(r" \g<0> ", sentence).split()
     last = len(words) - 1
     while last > 0 and _CLOSERS.issuperset(words[last]):
         last -= 1

@@ -16,13 +16,14 @@ from sensicorpus.core.params import Shared
 from sensicorpus.core.tables import write_table
 from sensicorpus.detectors.base import Detector, Options
 from sensicorpus.detectors.reading import read_files
-from sensicorpus.detectors.scanning import score
+from sensicorpus.detectors.scanning import COLUMNS, score
 from sensicorpus.detectors.store import DetectorStore
 from sensicorpus.formats.extraction import ExtractOptions
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import atomic, cache_folder, list_files
 from sensicorpus.support.workers import batched, map_batches
+from sensicorpus.text.personal.policy import Policy
 
 SCHEMA = pa.schema(
     {"file": pa.string(), "page": pa.int64(), "start": pa.int64(), "end": pa.int64(), "part": pa.string()}
@@ -35,7 +36,7 @@ class Scanner:
     corpus: str
     store: DetectorStore
     extracting: ExtractOptions
-    mask: bool
+    policy: Policy
 
     @classmethod
     def open(cls, corpus: str) -> "Scanner":
@@ -51,7 +52,7 @@ class Scanner:
         store = DetectorStore(release, folder, Options.from_params(params))
         # Whatever the corpus was built with, a scanned page must be read.
         extracting = replace(ExtractOptions(**params.extract.model_dump()), ocr=True, keep_ocr=False)
-        return cls(corpus, store, extracting, release.manifest["params"]["segment"]["mask"])
+        return cls(corpus, store, extracting, Policy.of_release(release.manifest))
 
     def scan(
         self, paths: list[Path], detectors: Mapping[str, Detector], threshold: float | None
@@ -61,13 +62,13 @@ class Scanner:
         if not files:
             raise SensicorpusError(f"There are no files in {', '.join(map(str, paths))}.")
         batches = batched(files, 400_000, lambda path: 2000 + (path.stat().st_size if path.is_file() else 0))
-        for found, unread in map_batches(partial(read_files, self.extracting, self.mask), batches):
-            rows = pd.DataFrame(found, columns=["doc_id", "page", "start", "end", "part", "text", "tokens"])
+        for found, unread in map_batches(partial(read_files, self.extracting, self.policy.kinds), batches):
+            rows = pd.DataFrame(found, columns=COLUMNS)
             scored = [
                 rows.assign(
                     type=type, probability=values, flagged=pd.Series(values) >= (threshold or detectors[type].threshold)
                 )
-                for type, values in score(rows, detectors).items()
+                for type, values in score(rows, detectors, self.policy).items()
             ]
             yield pd.concat(scored).sort_index(kind="stable").rename(columns={"doc_id": "file"})[SCHEMA.names], unread
 

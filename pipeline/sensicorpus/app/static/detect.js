@@ -36,7 +36,7 @@ async function loadFile() {
   if (file.size > choices.megabytes * 2 ** 20) throw new Error(`The limit for an upload is ${choices.megabytes} MB.`);
   const { text, unread } = await api(`read?name=${encodeURIComponent(file.name)}`, file);
   $("text").value = text;
-  $("unread").textContent = unread.length ? `Not read, so not checked: ${unread.join("; ")}` : "";
+  $("unread").textContent = unread.length ? `Warning: ${unread.join("; ")}` : "";
   await detect();
 }
 

@@ -10,6 +10,7 @@ from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.core import tables
 from sensicorpus.parsing.models import signature
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.text.personal.policy import Policy
 
 
 def definitions(corpus: Corpus, types: list[str]) -> dict[str, str]:
@@ -57,6 +58,7 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
         },
         "dropped": _counts(corpus, tables.DROPPED, "stage"),
         "excluded": _counts(corpus, tables.EXCLUDED, "type"),
+        "sought": sorted(Policy.of(corpus.params.segment.model_dump()).kinds),
         "masked": dict(sorted(masked.items())),
         "golden": {key: golden[key] for key in ("annotators", "from_marks", "adjudicated", "waiting")},
         "agreement": {name: measured["figures"] for name, measured in agreement.items()},

@@ -2,29 +2,25 @@
 
 import re
 
-from sensicorpus.text.personal.cues import LIST, NAMES, Cue
-from sensicorpus.text.personal.spellings import GAP, Check, Spelling
+from stdnum import luhn
 
-_DASH = r"[-~\u2010-\u2015\u2212]"
-_MARK = rf"{GAP}(?:{_DASH}{{1,2}}|[./·]){GAP}"
+from sensicorpus.text.personal.patterns import DASH, DATE, GAP, LIST, NAMES, Check, Cue, Recogniser, Spelling
+
+_MARK = rf"{GAP}(?:{DASH}{{1,2}}|[./·]){GAP}"
 _BREAK = rf"(?:{_MARK}|\s{{1,3}})"
 # A number may touch a word, as in "SSN123456789", only where its form or that word leaves no doubt.
 _LOOSE_START = r"(?=[\d(\[+])(?<![\d$€£])(?<![$€£] )(?<!\d[.,])"
-_START = rf"(?=[\d(+＋xXeE])(?<![\w$€£=])(?<![$€£] )(?<!\d[.,/])(?<!\d{_DASH})"
-_END = rf"(?![\d%])(?![.,]\d)(?!{_DASH}\d)"
+_START = rf"(?=[\d(+＋xXeE])(?<![\w$€£=])(?<![$€£] )(?<!\d[.,/])(?<!\d{DASH})"
+_END = rf"(?![\d%])(?![.,]\d)(?!{DASH}\d)"
 _COUNTRY = rf"(?:(?:\+ ?|00)?1(?:{_BREAK}|\+)?)?"
 _EXT = r"(?i:ext(?:\.|n\.?|ension)?):? ?#? ?"
 _EXTENSION = rf"(?:,? ?(?:[xX]\.? ?|{_EXT})\d{{1,5}}\b)?"
 
-_SIGN = re.compile(
-    r"[0-9](?:(?:[\s()\]._·/~\u2010-\u2015\u2212-]{0,7}[\dlIO]){6}|-\d{4}|00-[A-Z]|[678]{2}-[A-Z]"
-    r"|(?:(?<=[xXtT#]\d)|(?<=[xXtTn][.:-]\d)|(?<=[xXtTn][.:] \d)|(?<=\b[xX] \d)|(?<=(?:[eE]xt|EXT|ion) \d))[\d-])"
-)
-_MISREAD_DIGIT = re.compile(r"[lIO](?:(?<=\d.)(?=[\d-]-?\d)|(?<=\d\d\d.)\b|(?<=\d[-. ].)(?=\d\d))")
+_SEVEN_DIGITS = r"\d(?:\D{0,9}\d){6}"
 
 _PHONE_CUE = Cue(
     r"(?:tele|cell)?phone|tel|ph|fax|facsimile|cell|mobile|mob|pager|call|dial|reached|reach|ext|extension|voice"
-    r"|text (?:me|us)|whatsapp|(?:my|his|her|home|work|office|direct) number",
+    r"|text (?:me|us)|whatsapp|sms|ring|(?:my|his|her|home|work|office|direct|contact) number",
     NAMES,
 )
 _SSN_CUE = Cue(
@@ -38,10 +34,9 @@ _REFERENCE_CUE = Cue(
 )
 _RANGE_CUE = Cue("from|between")
 _UNIT = re.compile(r"\s?(?:mwh?|kwh?|mmbtu|dth|mcf|barrels|shares|units|dollars|tons|feet|ppm|mg|range)\b", re.I)
-_DATE_OR_PRICE = re.compile(
-    r"\d{1,4}([-./])\d\d?\1\d{1,4}(?![-./]?\d)|(?:19|20)\d\d(?:[01]\d[0-3]\d|\W{1,3}(?:19|20)\d\d)$"
-    r"|\d+\.\d\d\b(?!\.)|\d{3,4} ?- ?\d{3}$"
-)
+_PRICE_OR_RANGE = re.compile(r"\d+\.\d\d\b(?!\.)|\d{3,4} ?- ?\d{3}$")
+# What leads up to a number that is there to be dialled.
+_LEAD_IN = re.compile(r"(?i)(?:\b(?:at|on|to|or|is|use|try|registered|desk|office|home|work)\b:?|\b[tmfp]:)\s{1,2}$")
 
 
 def _digits(count: int) -> str:
@@ -59,9 +54,8 @@ def _is_amount(match: re.Match[str]) -> bool:
 
 
 def _is_card(match: re.Match[str]) -> bool:
-    digits = [int(character) for character in match[0] if character.isdecimal()]
-    luhn = sum(digits[-1::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
-    return bool(_CARD_CUE.before(match)) or (luhn % 10 == 0 and not _is_reference(match))
+    is_valid = luhn.is_valid("".join(filter(str.isdecimal, match[0])))
+    return bool(_CARD_CUE.before(match)) or (is_valid and not _is_reference(match))
 
 
 def _is_spaced_card(match: re.Match[str]) -> bool:
@@ -97,31 +91,43 @@ def _is_local_phone(match: re.Match[str]) -> bool:
 
 
 def _is_announced_phone(match: re.Match[str]) -> bool:
-    is_other = _DATE_OR_PRICE.match(match[0]) or _is_amount(match) or match[0].endswith("00000")
+    is_other = (
+        DATE.match(match[0]) or _PRICE_OR_RANGE.match(match[0]) or _is_amount(match) or match[0].endswith("00000")
+    )
     return not is_other and bool(_PHONE_CUE.before(match))
 
 
-def _spelling(kind: str, pattern: str, holds: Check = bool, start: str = _START) -> Spelling:
-    return Spelling(kind, f"{start}(?:{pattern}){_END}", holds)
+def _is_led_in_phone(match: re.Match[str]) -> bool:
+    """Other countries group the digits in many ways. Thousands are grouped in threes, and figures are often round."""
+    groups = re.findall(r"\d+", match[0])
+    is_range = len(groups) == 2 and "-" in match[0] and len(groups[0]) == len(groups[1])
+    is_years = all(re.fullmatch(r"(?:19|20)\d\d", group) for group in groups)
+    is_other = is_range or is_years or DATE.match(match[0]) or match[0].endswith("00") or not _stands_alone(match)
+    is_led_in = _LEAD_IN.search(match.string, max(0, match.start() - 15), match.start())
+    return bool(is_led_in) and 7 <= sum(map(len, groups)) <= 13 and not is_other
 
 
-# Where two spellings overlap, the earlier one here wins.
-_SPELLINGS = [
-    _spelling("card", rf"[2-6]\d{{3}}(?:{_BREAK}?\d{{4}}){{3}}|3\d{{3}}{_BREAK}?\d{{6}}{_BREAK}?\d{{4,5}}", _is_card),
-    _spelling("card", rf"[2-6](?:{_BREAK}?\d){{12,18}}", _CARD_CUE.before, _LOOSE_START),
-    _spelling("card", r"[3-6](?:[ -]{0,3}\d){14,15}|4\d{12}", _is_spaced_card),
+def _spelling(pattern: str, holds: Check = bool, start: str = _START, needs: str = _SEVEN_DIGITS) -> Spelling:
+    return Spelling(f"{start}(?:{pattern}){_END}", holds, needs)
+
+
+_CARDS = [
+    _spelling(rf"[2-6]\d{{3}}(?:{_BREAK}?\d{{4}}){{3}}|3\d{{3}}{_BREAK}?\d{{6}}{_BREAK}?\d{{4,5}}", _is_card),
+    _spelling(rf"[1-6](?:{_BREAK}?\d){{11,18}}|0\d{{11}}", _CARD_CUE.before, _LOOSE_START),
+    _spelling(r"[3-6](?:[ -]{0,3}\d){14,15}|[2-6]\d{12,18}", _is_spaced_card),
+]
+_SSNS = [
+    _spelling(r"(?:\d{3}-\d\d-\d{4}){2,4}"),  # pasted one after another
     _spelling(
-        "ssn",
-        rf"{_digits(3)}{GAP}{_DASH}{GAP}{_digits(2)}{GAP}{_DASH}{GAP}{_digits(4)}",
+        rf"{_digits(3)}{GAP}{DASH}{GAP}{_digits(2)}{GAP}{DASH}{GAP}{_digits(4)}",
         lambda match: not _is_reference(match) or _SSN_CUE.before(match),
     ),
-    _spelling("ssn", rf"\d(?:{_BREAK}?\d){{8}}", _SSN_CUE.before, _LOOSE_START),
-    _spelling(
-        "ssn", rf"\d{{3}}{_BREAK}\d\d{_BREAK}\d{{4}}", lambda match: "/" not in match[0] and _stands_alone(match)
-    ),
+    _spelling(rf"\d(?:{_BREAK}?\d){{8}}", _SSN_CUE.before, _LOOSE_START),
+    _spelling(rf"\d{{3}}{_BREAK}\d\d{_BREAK}\d{{4}}", lambda match: "/" not in match[0] and _stands_alone(match)),
+]
+_PHONES = [
     # +44 (0)20 7946 0958, 011 44 20 7946 0958
     _spelling(
-        "phone",
         rf"(?:\(?[+＋] ?|011{_BREAK}?\(?|00(?=[1-9]\d?[ -]))[2-9]\d{{0,2}}\)?"
         rf"(?:{_BREAK}?(?:\(\d{{1,4}}\){_BREAK}?)?\d){{6,12}}{_EXTENSION}",
         _is_international,
@@ -129,46 +135,59 @@ _SPELLINGS = [
     ),
     # 020 7946 0958, 44-171-496-0958, (02) 5550 1234, 01.99.00.12.34
     _spelling(
-        "phone",
         r"(?:(?:(?:44|\(44\))[ -](?:\(?0\)?)? ?|\(?0)[1-9]\d{0,3}\)?[ -]\d{3,4}[ -]?\d{3,4}"
         rf"|0[1-9](?:[ .-]\d\d){{4}}|0[1-9]\d{{9}}){_EXTENSION}",
         _is_national,
     ),
     # (212) 555-0142, 212.555.0142
     _spelling(
-        "phone",
         rf"{_COUNTRY}(?:[(\[] ?{_digits(3)} ?[)\]]{_BREAK}?{_digits(3)}{_BREAK}?|\d{{3}}\){_BREAK}?\d{{3}}{_BREAK}"
         rf"|\d{{3}}{_MARK}\d{{3}}{_BREAK}|\d{{3}}{_BREAK}\d{{3}}{_MARK}){_digits(4)}{_EXTENSION}",
         lambda match: ")" in match[0] or not _is_reference(match),
         _LOOSE_START,
     ),
-    _spelling("phone", rf"{_COUNTRY}{_digits(3)}{_MARK}{_digits(3)}{_MARK}{_digits(4)}", _stands_alone),
+    _spelling(rf"{_COUNTRY}{_digits(3)}{_MARK}{_digits(3)}{_MARK}{_digits(4)}", _stands_alone),
     # 212 555 0142, 212_555_0142, 2125550142
     _spelling(
-        "phone",
         rf"{_COUNTRY}[2-9]\d\d(?:\s{{1,3}}\d{{3}}\s{{1,3}}\d{{4}}|_\d{{3}}_\d{{4}}"
         rf"|[- ]\d{{7}}|[2-9]\d\d ?\d{{4}}){_EXTENSION}",
         _stands_alone,
     ),
-    _spelling("phone", r"\(\d{1,4}(?: \d{1,3})?\) ?\d{3,4}-\d{4}|(?:\d\d-)?\d{1,3}-\d{4}-\d{4}", _stands_alone),
-    _spelling("phone", r"(?:1-)?8(?:00|88|77|66)-(?=[\d-]{0,5}[A-Z])[A-Z\d](?:-?[A-Z\d]){6,9}\b"),
-    _spelling("phone", rf"\(?\d(?:\)?{_BREAK}?\(?\d){{6,14}}{_EXTENSION}", _is_announced_phone),
-    _spelling("phone", rf"[2-9]\d\d{_DASH}\s?\d{{4}}{_EXTENSION}", _is_local_phone),
+    _spelling(r"\(\d{1,4}(?: \d{1,3})?\) ?\d{3,4}-\d{4}|(?:\d\d-)?\d{1,3}-\d{4}-\d{4}", _stands_alone),
+    _spelling(r"(?:1-)?8(?:00|88|77|66)-(?=[\d-]{0,5}[A-Z])[A-Z\d](?:-?[A-Z\d]){6,9}\b", needs=r"\d-"),
+    _spelling(rf"\(?\d(?:\)?{_BREAK}?\(?\d){{6,14}}{_EXTENSION}", _is_announced_phone),
+    _spelling(rf"[2-9]\d\d{DASH}\s?\d{{4}}{_EXTENSION}", _is_local_phone),
     # An extension alone, but not "a lease extension 2003" or "10 x 25000".
     _spelling(
-        "phone",
         rf"(?:{_EXT}|(?<!\d )[xX][.-]? ?)(?:\d-\d{{4}}|\d{{5}})|x\d{{4}}"
         rf"|(?!(?i:extension) (?:\d\d|19\d\d|20\d\d)\b){_EXT}\d{{2,4}}",
+        needs=r"x.{0,12}\d",
     ),
-    _spelling("phone", r"\d-\d{4}", _PHONE_CUE.before),
+    _spelling(r"\d-\d{4}", _PHONE_CUE.before, needs=r"\d-"),
+    # 98765 43210, 030/23125 456, (08) 123-456
+    _spelling(r"(?:\(\d{1,5}\) ?|\d{1,5}[ /-])\d{2,8}(?:[ -]\d{2,5}){0,3}", _is_led_in_phone),
 ]
 
-
-def number_spellings(text: str) -> list[Spelling]:
-    """Those worth looking for in the text, which for most texts is none."""
-    return _SPELLINGS if _SIGN.search(text) else []
-
-
-def with_digits_restored(text: str) -> str:
-    """The text with a digit for each l, I and O that OCR read within a number."""
-    return _MISREAD_DIGIT.sub(lambda match: "0" if match[0] == "O" else "1", text)
+RECOGNISERS = [
+    Recogniser(
+        "card",
+        _CARDS,
+        masks=["She paid with «4111 1111 1111 1111».", "My card number is «501800000009»."],
+        leaves=["Deal 4111111111111111 was booked."],
+        rank=20,
+    ),
+    Recogniser(
+        "ssn",
+        _SSNS,
+        masks=["His SSN is «123456789», not «123-45-6789».", "It read «123-45-6789987-65-4321» in the end."],
+        leaves=["Order 123456789 has come."],
+        rank=21,
+    ),
+    Recogniser(
+        "phone",
+        _PHONES,
+        masks=["Try «(212) 555-0142» or «+44 20 7946 0958».", "Get her on «91234 56789», or on «089/99998 123»."],
+        leaves=["Output rose to 500-1000 MW in 1999-2000, and to 1 250 000 later."],
+        rank=22,
+    ),
+]

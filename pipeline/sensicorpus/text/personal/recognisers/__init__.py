@@ -1,0 +1,1 @@
+"""The kinds that patterns can find. Each module lists its own in RECOGNISERS."""

@@ -1,0 +1,1 @@
+"""The tagger's recipe. Needs torch and Faker."""

@@ -1,1 +1,1 @@
-"""The local pages, on one small server: annotation, adjudication, review, and trying detectors."""
+"""The one web application, a module for each page. Pages are made on the server."""

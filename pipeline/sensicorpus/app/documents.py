@@ -1,105 +1,165 @@
-"""The pages that show whole documents: browsing them, and reviewing them in ranked order."""
+"""Search the documents, and the one view of a document that search and review share."""
 
-import getpass
 from typing import Any
 
-from flask import Blueprint, abort, request
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from werkzeug import Response
 
-from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.annotation.reviews import Review, Verdict, read_reviews, record_review
-from sensicorpus.app.server import read_body
-from sensicorpus.stages.corpus import Corpus
-from sensicorpus.stages.shared.identity import track
-from sensicorpus.workflows.search import DocumentIndex
+from sensicorpus.annotation.reviews import Verdict
+from sensicorpus.app.deciding import require_state, saved, state_of, workbench
+from sensicorpus.app.marks import Mark, Piece, pieces
+from sensicorpus.app.ranking import rankings
+from sensicorpus.core.splits import SPLITS
+from sensicorpus.release.terms import Terms, skeleton
+from sensicorpus.stages.shared.explanations import explain
+from sensicorpus.stages.shared.withheld import withhold_list
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.workflows import curating
+from sensicorpus.workflows.query import Query, parse
+from sensicorpus.workflows.search import Document
 
-MOST_TAGS, LONGEST_TAG = 50, 100
-
-
-def browse_page(index: DocumentIndex, types: list[str], sensitive: dict[str, list[str]], corpus: Corpus) -> Blueprint:
-    """`sensitive` has each document's types as they were built. Reviews since then are laid over it."""
-    page = Blueprint("browse", __name__)
-    reviews_file, register = AnnotationFolder(corpus.annotation).reviews, track(corpus)
-
-    @page.get("/search")
-    def search() -> dict[str, Any]:
-        reviews, type, tag = read_reviews(reviews_file, register)[0], request.args.get("type"), request.args.get("tag")
-        types_of = sensitive | {doc_id: [t for t, label in r.labels.items() if label] for doc_id, r in reviews.items()}
-        tags_of = {doc_id: review.tags for doc_id, review in reviews.items()}
-
-        def allowed(doc_id: str) -> bool:
-            return (not type or type in types_of.get(doc_id, ())) and (not tag or tag in tags_of.get(doc_id, ()))
-
-        count, found = index.search(request.args.get("text", ""), allowed, max(request.args.get("skip", 0, int), 0))
-        found = [
-            row | {"types": types_of.get(row["doc_id"], []), "tags": tags_of.get(row["doc_id"], [])} for row in found
-        ]
-        return {
-            "count": count,
-            "found": found,
-            "types": types,
-            "tags": sorted({t for tags in tags_of.values() for t in tags}),
-        }
-
-    @page.get("/document")
-    def document() -> dict[str, str]:
-        return index.get(request.args.get("id", "")) or abort(404, "There is no such document.")
-
-    return page
+PAGE_SIZE, EXCERPT_CHARACTERS = 25, 260
+STATES = {
+    "reviewed": "Reviewed",
+    "unreviewed": "Not reviewed",
+    "unjudged": "Not judged",
+    "disputed": "Reviewers disagree",
+    "unread": "Gave no text",
+}
+page = Blueprint("documents", __name__)
 
 
-def review_page(
-    queue: list[dict[str, Any]], index: DocumentIndex, definitions: dict[str, str], corpus: Corpus
-) -> Blueprint:
-    page = Blueprint("review", __name__)
-    reviews_file, register = AnnotationFolder(corpus.annotation).reviews, track(corpus)
-    positions = {entry["doc_id"]: position for position, entry in enumerate(queue)}
+@page.get("/documents")
+def index() -> tuple[str, int]:
+    build, filters, problem = g.build, request.args, ""
+    verdicts, types = build.verdicts(), build.definitions()
+    try:
+        found = build.index.search(query := parse(filters.get("q", "")))
+    except SensicorpusError as error:
+        found, query, problem = [], Query("", ""), str(error)
+    tests = {
+        "type": lambda doc_id, type: build.labels_of(doc_id, verdicts).get(type),
+        "tag": lambda doc_id, tag: doc_id in verdicts and tag in verdicts[doc_id].tags,
+        "split": lambda doc_id, split: build.splits[doc_id] == split,
+        "state": lambda doc_id, state: _is_in_state(doc_id, state, verdicts, types),
+    }
+    for name, passes in tests.items():
+        if wanted := filters.get(name):
+            found = [doc_id for doc_id in found if passes(doc_id, wanted)]
+    first = PAGE_SIZE * max(filters.get("page", 1, int) - 1, 0)
+    rows = [
+        {"document": (document := build.index.get(doc_id)), "excerpt": _excerpt(document, query)}
+        | {"labels": build.labels_of(doc_id, verdicts), "verdict": verdicts.get(doc_id)}
+        for doc_id in found[first : first + PAGE_SIZE]
+    ]
+    tags = sorted({tag for verdict in verdicts.values() for tag in verdict.tags})
+    choices = {
+        "type": {type: type for type in types},
+        "tag": {tag: tag for tag in tags},
+        "split": {s: s for s in SPLITS},
+        "state": STATES,
+    }
+    shown = {"rows": rows, "count": len(found), "first": first, "size": PAGE_SIZE, "types": types, "choices": choices}
+    return render_template("documents.html", **shown, problem=problem), 400 if problem else 200
 
-    def view(start: int, pass_reviewed: bool) -> dict[str, Any]:
-        reviews = read_reviews(reviews_file, register)[0]
-        open_positions = (
-            at for at in range(start, len(queue)) if not (pass_reviewed and queue[at]["doc_id"] in reviews)
+
+def _is_in_state(doc_id: str, state: str, verdicts: dict[str, Verdict], types: dict[str, str]) -> bool:
+    match state:
+        case "reviewed" | "unreviewed":
+            return (doc_id in verdicts) == (state == "reviewed")
+        case "disputed":
+            return doc_id in verdicts and None in verdicts[doc_id].labels.values()
+        case "unread":
+            return doc_id in g.build.index.without_text
+    return not types.keys() <= g.build.labels_of(doc_id, verdicts).keys()
+
+
+def _excerpt(document: Document, query: Query) -> list[Piece]:
+    hits = g.build.index.hits(document.doc_id, query)
+    first_sentence = (
+        next((sentence.start for sentence in g.build.index.sentences(document.doc_id)), 0) if not hits else 0
+    )
+    start = max(hits[0][0] - EXCERPT_CHARACTERS // 3, 0) if hits else first_sentence
+    near = [Mark(first - start, last - start, "hit") for first, last in hits if last <= start + EXCERPT_CHARACTERS]
+    return pieces(document.text[start : start + EXCERPT_CHARACTERS], near)
+
+
+@page.get("/document")
+def show() -> str:
+    return render_template("document.html", **view(requested_document()))
+
+
+def requested_document() -> Document:
+    if (doc_id := request.values.get("id", "")) not in g.build.index:
+        abort(404, f"The corpus has no document '{doc_id}'. It may have been moved or deleted since.")
+    return g.build.index.get(doc_id)
+
+
+def review_state(document: Document, verdict: Verdict) -> str:
+    return state_of(g.build.register.contents[document.doc_id], verdict.reviews)
+
+
+def view(document: Document) -> dict[str, Any]:
+    """All that the document's page shows."""
+    build, doc_id, ranking = g.build, document.doc_id, rankings().latest
+    verdicts, drops = build.verdicts(), build.index.drops(doc_id)
+    verdict, sentences = verdicts.get(doc_id, Verdict([])), build.index.sentences(doc_id)
+    probabilities = ranking.probabilities(doc_id) if ranking else {}
+    marks = [Mark(*hit, "hit") for hit in build.index.hits(doc_id, parse(request.args.get("q", "")))]
+    if ranking and probabilities and not marks:
+        flagged = [type for type, chance in probabilities.items() if chance >= ranking.thresholds[type]]
+        for type in flagged or [max(probabilities, key=probabilities.__getitem__)]:
+            marks += [
+                Mark(start, end, "passage", f"{type} {score:.0%}")
+                for start, end, score in ranking.passages(doc_id, type)
+            ]
+    if request.args.get("show") == "dropped":
+        marks += [Mark(drop.start, drop.end, "dropped", f"dropped: {drop.reason}") for drop in drops]
+        marks += [Mark(start, end, "masked", f"released as: {masked}") for start, end, _, masked in sentences if masked]
+    return {
+        "document": document,
+        "pieces": pieces(document.text, marks),
+        "family": build.index.family(document),
+        "unread": [(drop, explain(drop.reason)) for drop in drops if drop.start == drop.end],
+        "reasons": {drop.reason: explain(drop.reason) for drop in drops if drop.start < drop.end},
+        "types": build.definitions(),
+        "labels": build.labels_of(doc_id, verdicts),
+        "verdict": verdict,
+        "own": next((review for review in verdict.reviews if review.by == g.user), None),
+        "probabilities": probabilities,
+        "thresholds": ranking.thresholds if ranking else {},
+        "split": build.splits[doc_id],
+        "state": review_state(document, verdict),
+        "content_state": state_of(build.register.contents[doc_id]),
+        "is_withheld": g.role == "curator" and doc_id in withhold_list(build.corpus).documents,
+    }
+
+
+@page.post("/document/withhold")
+def withhold() -> Response:
+    if g.role != "curator":
+        abort(403, "Only a curator can withhold something.")
+    document, kind, words = requested_document(), request.form["kind"], " ".join(request.form.get("words", "").split())
+    places = list(Terms([words]).find(document.text)) if skeleton(words) else []
+    if kind == "documents":
+        entries, what = [document.doc_id], "the document"
+    elif not places:
+        raise SensicorpusError("Nothing was withheld. Select or type words that stand in this document.")
+    elif kind == "terms":
+        entries, what = [words.replace(",", "").replace(";", "")], f"'{words}', wherever it stands"
+    else:
+        touched = (
+            s
+            for s in g.build.index.sentences(document.doc_id)
+            if any(s.start < p.end and p.start < s.end for p in places)
         )
-        position = next(open_positions, len(queue))
-        shown = {
-            "corpus": corpus.name,
-            "position": position,
-            "total": len(queue),
-            "done": len(reviews.keys() & positions),
-        }
-        if position == len(queue):
-            return shown
-        entry = queue[position]
-        review = reviews.get(entry["doc_id"], Verdict([]))
-        types = [
-            {"name": type, "definition": definitions[type], "probability": entry["probabilities"].get(type)}
-            | {"label": review.labels.get(type, suggested)}
-            for type, suggested in entry["labels"].items()
-        ]
-        return shown | {
-            "document": index.get(entry["doc_id"]),
-            "types": types,
-            "tags": review.tags,
-            "reviewed": bool(review.labels),
-        }
-
-    @page.get("/review")
-    def show() -> dict[str, Any]:
-        position = request.args.get("position", type=int)
-        return view(max(position or 0, 0), pass_reviewed=position is None)
-
-    @page.post("/review")
-    def decide() -> dict[str, Any]:
-        def convert(body: Any) -> tuple[int, Review]:
-            tags = sorted({" ".join(tag.lower().split()) for tag in body.get("tags", ())} - {""})
-            if len(tags) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in tags):
-                raise ValueError(f"a document takes up to {MOST_TAGS} tags of {LONGEST_TAG} characters")
-            labels = {type: int(body["labels"][type]) for type in definitions}
-            return positions[body["doc_id"]], Review(
-                body["doc_id"], labels, tags, register.contents[body["doc_id"]], by=getpass.getuser()
-            )
-
-        position, review = read_body(convert)
-        record_review(reviews_file, review)
-        return view(position + 1, pass_reviewed=True)
-
-    return page
+        if not (entries := list(dict.fromkeys(sentence.original_id for sentence in touched))):
+            raise SensicorpusError("Those words are in no sentence, so no release holds them.")
+        kind = "sentences"
+        what = f"{len(entries)} sentence{'s' * (len(entries) > 1)}"
+    with workbench().deciding:
+        require_state(state_of(g.build.register.contents[document.doc_id]))
+        for entry in entries:
+            curating.withhold(g.build.folder.withhold, kind, entry, g.user)
+    saved(f"The next build withholds {what}.", url_for("decisions.index"))
+    return redirect(url_for("documents.show", id=document.doc_id))

@@ -1,85 +1,179 @@
-"""Hand out tasks and take votes. Adjudication is the same page, with the votes shown and one file for decisions."""
+"""Vote on sentences, and adjudicate where votes differ. An annotator's page never reads anyone else's file."""
 
-import getpass
-import threading
-from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, request
+from flask import Blueprint, abort, current_app, g, redirect, render_template, request, url_for
+from werkzeug import Response
 
 from sensicorpus.annotation.cards import Card
-from sensicorpus.annotation.folder import AnnotationFolder
-from sensicorpus.annotation.votes import Key, Vote
-from sensicorpus.app.server import current_user, read_body
-from sensicorpus.stages.corpus import Corpus
-from sensicorpus.stages.shared.ballots import Ballots, Standing
+from sensicorpus.annotation.tasks import Task
+from sensicorpus.annotation.votes import LABELS, Vote, agreed_label
+from sensicorpus.app.access import own_address
+from sensicorpus.app.deciding import Claims, require_state, saved, state_of, workbench
+from sensicorpus.app.marks import Mark, pieces
+from sensicorpus.stages.shared.ballots import Standing
+from sensicorpus.support.errors import SensicorpusError
+from sensicorpus.workflows.annotating import DEFAULT_PER_TYPE, draw_tasks
+
+WORDING = {"sensitive": "sensitive", "not_sensitive": "not sensitive", "skip": "skipped", "withdrawn": "taken back"}
+BETWEEN_MARKS = " | "
+annotate, adjudicate = Blueprint("annotate", __name__), Blueprint("adjudicate", __name__)
 
 
-def voting_page(corpus: Corpus, cards: list[Card], adjudicating: bool = False) -> Blueprint:
-    page = Blueprint("voting", __name__)
-    keys = [card.task.key for card in cards]
-    positions = {card.task.name: position for position, card in enumerate(cards)}
-    annotation, ballots, lock = AnnotationFolder(corpus.annotation), Ballots(corpus), threading.Lock()
-    # An annotation server never reads anyone's votes but those of the person asking.
-    others = {name: _latest(votes) for name, votes in ballots.votes().items()} if adjudicating else {}
+@annotate.get("/annotate", endpoint="index")
+def next_task() -> Response | str:
+    own, tasks = g.build.ballots.votes_of(g.user), g.build.tasks()
+    names = [task.name for task in tasks]
+    start = names.index(request.args["after"]) + 1 if request.args.get("after") in names else 0
+    if task := next((task for task in tasks[start:] + tasks[:start] if task.key not in own), None):
+        return redirect(_address("annotate", task))
+    skipped = [_address("annotate", task) for task in tasks if agreed_label(own[task.key]) is None]
+    return render_template(
+        "voting_done.html", total=len(tasks), skipped=skipped, needed=g.build.corpus.params.golden.min_votes
+    )
 
-    def own_file() -> tuple[str, Path]:
-        return (
-            ("adjudication", annotation.decisions)
-            if adjudicating
-            else (current_user(), annotation.vote_file(current_user()))
-        )
 
-    def view(user: str, votes: dict[Key, Vote], position: int | None) -> dict[str, Any]:
-        if position is None or position >= len(cards):
-            position = next((position for position, key in enumerate(keys) if key not in votes), len(cards))
-        answers = [votes[key].answer for key in keys if key in votes]
-        skipped = [position for position, key in enumerate(keys) if key in votes and votes[key].answer == "skip"]
-        shown = {"corpus": corpus.name, "user": user, "position": position, "total": len(cards), "done": len(answers)}
-        shown["skipped"] = skipped
-        if position == len(cards):
-            return shown
-        card, key = cards[position], keys[position]
-        cast = [{"user": name} | _shown(theirs[key], card) for name, theirs in others.items() if key in theirs]
-        own = _shown(votes[key], card) if key in votes else None
-        return shown | {"card": asdict(card) | {"name": card.task.name}, "vote": own, "others": cast}
+@annotate.post("/annotate/draw")
+def draw() -> Response:
+    if g.role != "curator":
+        abort(403, "Only a curator can draw tasks.")
+    with workbench().deciding:
+        drawn = draw_tasks(g.build.corpus, request.form.get("per_type", DEFAULT_PER_TYPE, int), 1)
+    saved(f"{drawn:,} new tasks were drawn.", url_for("annotate.index"))
+    return redirect(url_for("annotate.index"))
 
-    @page.get("/task")
-    def task() -> dict[str, Any]:
-        user, path = own_file()
-        position = request.args.get("position", type=int)
-        with lock:
-            return view(
-                user,
-                _latest(ballots.decisions() if adjudicating else ballots.votes_of(user)),
-                position and max(position, 0),
+
+@annotate.get("/annotate/<type>/<sentence_id>", endpoint="show")
+def show_task(type: str, sentence_id: str) -> str:
+    own, tasks = g.build.ballots.votes_of(g.user), g.build.tasks()
+    card = _card(Task(type, sentence_id), own, tasks)
+    answers = [agreed_label(own[task.key]) for task in tasks if task.key in own]
+    progress = (
+        f"{len(answers) - answers.count(None):,} of {len(tasks):,} voted on"
+        + f", {answers.count(None):,} skipped" * (None in answers)
+    )
+    return render_template("voting.html", **_shown(card, own, "annotate"), progress=progress)
+
+
+@annotate.post("/annotate/<type>/<sentence_id>", endpoint="decide")
+def vote(type: str, sentence_id: str) -> Response:
+    with workbench().deciding:
+        own = g.build.ballots.votes_of(g.user)
+        card = _card(Task(type, sentence_id), own, g.build.tasks())
+        earlier = own.get(card.task.key, [])
+        require_state(state_of(earlier), earlier)
+        if request.form["vote"] != "skip" or not earlier:  # a skip never takes the place of a vote
+            _record(card, g.build.folder.vote_file(g.user), "annotate")
+    return redirect(own_address(request.form.get("next") or url_for("annotate.index", after=card.task.name)))
+
+
+def _claims() -> Claims:
+    return current_app.extensions.setdefault("adjudication claims", Claims())
+
+
+def undecided() -> list[Task]:
+    decisions = g.build.ballots.decisions()
+    return [
+        card.task
+        for card in g.build.cards(g.build.disputes())
+        if agreed_label(decisions.get(card.task.key, ())) is None
+    ]
+
+
+@adjudicate.get("/adjudicate", endpoint="index")
+def next_dispute() -> Response | str:
+    if "again" in request.args:
+        _claims().forget_skips()
+    with workbench().deciding:
+        task = _claims().next(waiting := undecided())
+    if task:
+        return redirect(_address("adjudicate", task))
+    decisions = g.build.ballots.decisions()
+    cards = g.build.cards([Task(votes[-1].type, key[1]) for key, votes in decisions.items()])
+    decided = [(_address("adjudicate", card.task), card, decisions[card.task.key]) for card in cards]
+    return render_template(
+        "adjudication_done.html", waiting=len(waiting), skipped=_claims().skipped(), decided=decided, wording=WORDING
+    )
+
+
+@adjudicate.get("/adjudicate/<type>/<sentence_id>", endpoint="show")
+def show_dispute(type: str, sentence_id: str) -> str:
+    decisions = g.build.ballots.decisions()
+    card = _card(Task(type, sentence_id), decisions, g.build.disputes())
+    cast = [(name, vote) for name, standing in g.build.votes().items() for vote in standing.get(card.task.key, ())]
+    return render_template(
+        "voting.html", **_shown(card, decisions, "adjudicate"), cast=cast, progress=f"{len(undecided()):,} to settle"
+    )
+
+
+@adjudicate.post("/adjudicate/<type>/<sentence_id>", endpoint="decide")
+def settle(type: str, sentence_id: str) -> Response:
+    with workbench().deciding:
+        decisions = g.build.ballots.decisions()
+        card = _card(Task(type, sentence_id), decisions, g.build.disputes())
+        earlier = decisions.get(card.task.key, [])
+        if request.form["vote"] == "skip":
+            _claims().skip(card.task)
+        else:
+            require_state(state_of(earlier), earlier)
+            others = tuple(vote.by for vote in earlier if vote.by != g.user and request.form["vote"] != "withdrawn")
+            _record(card, g.build.folder.decisions, "adjudicate", others)
+    return redirect(own_address(request.form.get("next") or url_for("adjudicate.index")))
+
+
+def _address(page: str, task: Task) -> str:
+    return url_for(f"{page}.show", type=task.type, sentence_id=task.sentence_id)
+
+
+def _card(task: Task, decided: Standing, offered: list[Task]) -> Card:
+    """What was decided stays within reach, also once it is no longer offered."""
+    is_known = task.key in decided or task.key in {each.key for each in offered}
+    if not is_known or not (cards := g.build.cards([task])):
+        abort(404, "That sentence is not among these tasks any more. Nothing was saved.")
+    return cards[0]
+
+
+def _shown(card: Card, decided: Standing, page: str) -> dict[str, Any]:
+    standing = decided.get(card.task.key, [])
+    # Spans count the characters of the text that was voted on, so they are not drawn over another.
+    spans = standing[-1].spans if standing and standing[-1].text == card.text else ()
+    own = sorted((vote.at, key) for key, votes in decided.items() for vote in votes if vote.by in ("", g.user))
+    keys = [key for _, key in own]
+    earlier = keys[: keys.index(card.task.key)] if card.task.key in keys else keys
+    return {
+        "card": card,
+        "definition": g.build.definitions().get(card.task.type, card.definition),
+        "pieces": pieces(card.text, [Mark(*span, "hit") for span in spans]),
+        "words": BETWEEN_MARKS.join(card.text[start:end] for start, end in spans),
+        "standing": standing,
+        "state": state_of(standing),
+        "previous": _address(page, Task(decided[earlier[-1]][-1].type, earlier[-1][1])) if earlier else None,
+        "wording": WORDING,
+    }
+
+
+def _record(card: Card, file: Path, page: str, overrules: tuple[str, ...] = ()) -> None:
+    if (answer := request.form["vote"]) not in LABELS:
+        abort(400, f"'{answer}' is no vote.")
+    marked = [words.strip() for words in request.form.get("words", "").split(BETWEEN_MARKS.strip()) if words.strip()]
+    if answer == "sensitive" and (absent := [words for words in marked if words not in card.text]):
+        raise SensicorpusError(f"Nothing was saved. The sentence does not have the words '{absent[0]}'.")
+    spans = sorted({(at := card.text.index(words), at + len(words)) for words in marked if answer == "sensitive"})
+    task = card.task
+    g.build.ballots.record(
+        file,
+        [
+            Vote(
+                task.type,
+                task.sentence_id,
+                answer,
+                card.text,
+                tuple(spans),
+                task.original,
+                by=g.user,
+                overrules=overrules,
             )
-
-    @page.post("/vote")
-    def vote() -> dict[str, Any]:
-        def convert(body: Any) -> tuple[int, Vote]:
-            card = cards[position := positions[body["task"]]]
-            spans = tuple(sorted({(start, end) for start, end in body.get("spans", ())}))
-            return position, Vote(
-                card.task.type, card.task.sentence_id, body["vote"], card.text, spans, card.task.original
-            )
-
-        user, path = own_file()
-        position, cast = read_body(convert)
-        with lock:
-            ballots.record(path, [replace(cast, by=getpass.getuser() if adjudicating else user)])
-            votes = _latest(ballots.decisions() if adjudicating else ballots.votes_of(user))
-            unseen = (later for later in range(position + 1, len(cards)) if keys[later] not in votes)
-            return view(user, votes, next(unseen, None))
-
-    return page
-
-
-def _latest(standing: Standing) -> dict[Key, Vote]:
-    return {key: votes[-1] for key, votes in standing.items()}
-
-
-def _shown(vote: Vote, card: Card) -> dict[str, Any]:
-    """Spans count the characters of the text that was voted on, so they are not drawn over another."""
-    return {"answer": vote.answer, "spans": vote.spans if vote.text == card.text else ()}
+        ],
+    )
+    saved(f"'{card.text[:50]}{'…' * (len(card.text) > 50)}' is {WORDING[answer]}.", _address(page, task))

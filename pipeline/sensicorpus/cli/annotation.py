@@ -7,23 +7,21 @@ from typing import Any
 import click
 
 from sensicorpus.cli.common import EXISTING, comma_list, corpus_argument, echo_table, open_corpus, require_build
-from sensicorpus.cli.serving import access, server_options
+from sensicorpus.cli.serving import open_workbench, server_options
 from sensicorpus.support.errors import SensicorpusError
 
-DEFAULT_PER_TYPE = 250
+sheet_option = click.option(
+    "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
+)
 
 
 @click.command()
 @corpus_argument
-@click.option(
-    "--per-type", type=click.IntRange(1), help=f"Draw until each type has this many.  [first time: {DEFAULT_PER_TYPE}]"
-)
+@click.option("--per-type", type=click.IntRange(1), help="Draw until each type has this many.  [first time: 250]")
 @click.option(
     "--run", "run_length", type=click.IntRange(1), default=1, help="Draw runs of so many consecutive sentences."
 )
-@click.option(
-    "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
-)
+@sheet_option
 @click.option(
     "--clean",
     type=click.FloatRange(0, 1),
@@ -34,70 +32,57 @@ DEFAULT_PER_TYPE = 250
 @click.option("--ranked", is_flag=True, help="Draw the train sentences whose votes should gain most.")
 @server_options
 def annotate(
-    name: str,
-    per_type: int | None,
-    run_length: int,
-    ranked: bool,
-    clean: float,
-    sheet: Path | None,
-    host: str,
-    port: int,
-    users: tuple[str, ...],
+    name: str, per_type: int | None, run_length: int, ranked: bool, clean: float, sheet: Path | None, **server: Any
 ) -> None:
-    """Draw sentences, and serve a page for voting on them."""
+    """Draw sentences, and open the page for voting on them."""
     corpus = open_corpus(name)
     from sensicorpus.annotation import sheets
     from sensicorpus.annotation.folder import AnnotationFolder
-    from sensicorpus.app import server, voting
     from sensicorpus.stages.shared.ballots import Ballots
     from sensicorpus.workflows import annotating
 
-    if sheet and sheet.exists():
-        raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
-    allowed, annotation = access(corpus, "annotate", host, users), AnnotationFolder(corpus.annotation)
+    _require_new(sheet)
     if ranked and (run_length > 1 or not per_type):
         raise SensicorpusError("--ranked draws single sentences, and needs --per-type to say how many tasks to reach.")
-    if per_type or clean or not annotation.tasks.exists():
-        drawn = annotating.draw_tasks(corpus, per_type or DEFAULT_PER_TYPE, run_length, ranked, clean)
+    if per_type or clean or not AnnotationFolder(corpus.annotation).tasks.exists():
+        drawn = annotating.draw_tasks(corpus, per_type or annotating.DEFAULT_PER_TYPE, run_length, ranked, clean)
         click.echo(f"Drew {drawn:,} new tasks.")
     if not (cards := annotating.cards(corpus, Ballots(corpus).tasks())):
         raise SensicorpusError(f"'{name}' has no tasks: no sentence comes from a document that is labelled sensitive.")
-    if sheet:
-        sheets.write_tasks(sheet, cards)
-        click.echo(f"Wrote {len(cards):,} tasks to {sheet}. Fill in 'sensitive' with yes, no or skip, then run:")
-        click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
+    if not sheet:
+        open_workbench(corpus, "annotate", "annotator", **server)
         return
-    app = server.create_app(allowed, "voting.html", voting.voting_page(corpus, cards))
-    server.serve(app, allowed, port, click.echo)
+    sheets.write_tasks(sheet, cards)
+    click.echo(f"Wrote {len(cards):,} tasks to {sheet}. Fill in 'sensitive' with yes, no or skip, then run:")
+    click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
 
 
 @click.command()
 @corpus_argument
-@click.option(
-    "--to", "sheet", type=click.Path(dir_okay=False, path_type=Path), help="Write an xlsx or CSV; serve no page."
-)
+@sheet_option
 @server_options
-def adjudicate(name: str, sheet: Path | None, host: str, port: int, users: tuple[str, ...]) -> None:
-    """Serve a page for settling ties and disagreements."""
+def adjudicate(name: str, sheet: Path | None, **server: Any) -> None:
+    """Open the page for settling ties and disagreements."""
     corpus = open_corpus(name)
+    if not sheet:
+        open_workbench(corpus, "adjudicate", "adjudicator", **server)
+        return
     from sensicorpus.annotation import sheets
-    from sensicorpus.app import server, voting
-    from sensicorpus.stages.shared.ballots import Ballots
-    from sensicorpus.workflows import annotating
+    from sensicorpus.workflows.workbench import Build
 
-    if sheet and sheet.exists():
-        raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
-    allowed, ballots = access(corpus, "adjudicate", host, users), Ballots(corpus)
-    if not (cards := annotating.cards(corpus, annotating.disputed_tasks(corpus, ballots))):
+    _require_new(sheet)
+    build = Build(corpus)
+    if not (cards := build.cards(build.disputes())):
         click.echo("Nobody disagrees, so there is nothing to adjudicate.")
         return
-    if sheet:
-        sheets.write_disputes(sheet, cards, ballots.votes())
-        click.echo(f"Wrote {len(cards):,} disputes to {sheet}. Fill in 'decision' with yes or no, then run:")
-        click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
-        return
-    page = voting.voting_page(corpus, cards, adjudicating=True)
-    server.serve(server.create_app(allowed, "voting.html", page), allowed, port, click.echo)
+    sheets.write_disputes(sheet, cards, build.votes())
+    click.echo(f"Wrote {len(cards):,} disputes to {sheet}. Fill in 'decision' with yes or no, then run:")
+    click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
+
+
+def _require_new(sheet: Path | None) -> None:
+    if sheet and sheet.exists():
+        raise SensicorpusError(f"{sheet} exists, and may hold someone's votes. Choose another name.")
 
 
 @click.command("import-votes")

@@ -1,4 +1,4 @@
-"""The options and the start-up that all commands with a page share."""
+"""The workbench in the browser, and what the commands that open it share."""
 
 from __future__ import annotations
 
@@ -7,14 +7,24 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sensicorpus import reader
+from sensicorpus.cli.common import open_corpus
+from sensicorpus.support.errors import SensicorpusError
+
 if TYPE_CHECKING:
-    from sensicorpus.app.server import Access
     from sensicorpus.stages.corpus import Corpus
 
 
 def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = (
-        click.option("--user", "users", multiple=True, help="Print a secret link for this person. May be repeated."),
+        click.option("--no-browser", is_flag=True, help="Print the link without opening it."),
+        click.option(
+            "--user",
+            "users",
+            multiple=True,
+            metavar="NAME[:ROLE]",
+            help="Print a secret link for this person. May be repeated.",
+        ),
         click.option("--port", type=click.IntRange(0, 65535), default=8765, help="0 picks a free one."),
         click.option("--host", default="127.0.0.1", help="Any address but this machine's own needs --user."),
     )
@@ -23,8 +33,29 @@ def server_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def access(corpus: Corpus, page: str, host: str, users: tuple[str, ...]) -> Access:
-    """Each page has its own secret, so that an annotator's link does not open the adjudication."""
-    from sensicorpus.app.server import Access
+def open_workbench(
+    corpus: Corpus, page: str, role: str, host: str, port: int, users: tuple[str, ...], no_browser: bool, **review: Any
+) -> None:
+    """Serve every page, with links that begin at `page` and give `role` unless a user names another."""
+    from sensicorpus.app import server
+    from sensicorpus.app.access import Access
+    from sensicorpus.workflows.workbench import Workbench
 
-    return Access.create(host, users, corpus.processed / f".{page}-secret")
+    access = Access.create(corpus.root, corpus.name, host, users, role)
+    app = server.create_app(Workbench(corpus), access, **review)
+    server.serve(app, access, port, page, not no_browser, click.echo)
+
+
+@click.command()
+@click.argument("name", metavar="[CORPUS]", required=False)
+@server_options
+def serve(name: str | None, **server: Any) -> None:
+    """Open the workbench in a browser.
+
+    Without CORPUS, it is the project's only built corpus besides the sample. Your own link is a curator's, and opens
+    every page. Each --user is a reviewer, unless it names the role annotator, adjudicator or curator.
+    """
+    built = reader.corpora()
+    if not name and len(own := [corpus for corpus in built if corpus != "sample"] or built) != 1:
+        raise SensicorpusError(f"Name a corpus. Built in this project: {', '.join(built) or 'none'}.")
+    open_workbench(open_corpus(name or own[0]), "overview", "reviewer" if server["users"] else "curator", **server)

@@ -74,10 +74,11 @@ def _document_labels(
     verdicts, gone = read_reviews(annotation.sole(annotation.reviews), register)
     from_source = corpus.frame(tables.SOURCE_LABELS)
     named = [*listed.types, *span_types, *hole_types]
+    takes_new_types = not named and from_source.empty
     labels, types = label_documents(
         documents,
         from_source,
-        [*(corpus.params.types or ()), *named] if named or len(from_source) else corpus.declared_types(),
+        corpus.declared_types() if takes_new_types else [*(corpus.params.types or ()), *named],
         [{name: entry.labels for name, entry in listed.entries.items()}],
         [
             document_labels(spans, span_types),
@@ -100,4 +101,13 @@ def _document_labels(
         raise SensicorpusError(
             f"'{corpus.name}' is empty: none of its documents has a label ({listing(unlabelled, 3)})."
         )
-    return labels, spans + holes, facts | {"types": types, "marked_types": list(dict.fromkeys(span_types + hole_types))}
+    return (
+        labels,
+        spans + holes,
+        facts
+        | {
+            "types": types,
+            "takes_new_types": takes_new_types,
+            "marked_types": list(dict.fromkeys(span_types + hole_types)),
+        },
+    )

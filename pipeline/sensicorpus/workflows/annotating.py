@@ -11,7 +11,6 @@ from sensicorpus.core import tables
 from sensicorpus.core.chance import lots
 from sensicorpus.core.ids import text_id, type_key
 from sensicorpus.stages.corpus import Corpus
-from sensicorpus.stages.golden import current_votes
 from sensicorpus.stages.shared.ballots import Ballots
 from sensicorpus.stages.shared.summary import definitions
 from sensicorpus.support.errors import require_detectors
@@ -19,6 +18,7 @@ from sensicorpus.support.progress import warn
 from sensicorpus.workflows.pinning import pin_splits
 
 NEIGHBOURS = 3
+DEFAULT_PER_TYPE = 250
 
 
 def draw_tasks(corpus: Corpus, per_type: int, run_length: int, ranked: bool = False, clean: float = 0) -> int:
@@ -61,13 +61,6 @@ def _mixed(lists: list[list[str]], run_length: int, seed: int) -> list[str]:
     runs = [ids[at : at + run_length] for ids in lists for at in range(0, len(ids), run_length)]
     order = np.argsort(lots((run[0] for run in runs), seed)) if all(lists) else range(len(runs))
     return [sentence_id for at in order for sentence_id in runs[at]]
-
-
-def disputed_tasks(corpus: Corpus, ballots: Ballots) -> list[Task]:
-    """The tasks on which annotators disagree, the closest votes first."""
-    votes = current_votes(corpus, ballots)[0]
-    lead = (votes.groupby(["type", "sentence_id"])["label"].mean() - 0.5).abs()
-    return [Task(*key) for key in lead[lead < 0.5].sort_values(kind="stable").index]
 
 
 def cards(corpus: Corpus, tasks: list[Task]) -> list[Card]:

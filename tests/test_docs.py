@@ -11,6 +11,7 @@ from openpyxl import Workbook, load_workbook
 from ruamel.yaml import YAML
 
 from helpers.dataverse import TOKEN, Dataset, dataverse
+from helpers.pages import Person
 from helpers.projects import build, run, set_params
 from sensicorpus.app import server
 from sensicorpus.core.params import Section, read_params
@@ -89,7 +90,7 @@ def blocks(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_what_a_page_shows_works(page, sample, monkeypatch):
-    monkeypatch.setattr(server, "serve", lambda app, *_: app.test_client().get("/").close())
+    monkeypatch.setattr(server, "serve", lambda app, access, *_: Person(app, access, *access.people[0]))
     monkeypatch.setattr(client, "POLL_SECONDS", 0.001)
     with dataverse() as stand_in:
         monkeypatch.setenv("DATAVERSE_API_TOKEN", TOKEN)

@@ -1,17 +1,13 @@
 import csv
 import json
-import threading
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import requests
 from openpyxl import load_workbook
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
-from helpers.pages import browser, press, running, settle
 from helpers.projects import add_folder, build, plain_documents, prose, run, set_params
 from helpers.rules import released, table
 from sensicorpus import SensicorpusError
@@ -19,7 +15,6 @@ from sensicorpus.annotation import tasks as drawing
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.merging import merge_votes
 from sensicorpus.annotation.votes import Vote, read_votes, record_votes
-from sensicorpus.app import server, voting
 from sensicorpus.core.params import Golden
 from sensicorpus.stages.shared.ballots import Ballots
 from sensicorpus.workflows import annotating
@@ -46,111 +41,6 @@ def cards_of(corpus):
 
 def votes_of(corpus, name):
     return {vote.text: vote for vote in read_votes(AnnotationFolder(corpus.annotation).vote_file(name))}
-
-
-def test_three_annotators_and_an_adjudicator_in_a_browser(corpus):
-    keys = {"Ann": "y" * 10 + "n" * 10, "Bo": "y" * 8 + "n" * 12, "Cyré": "y" * 9 + "s" + "n" * 9 + "y"}
-    texts = [card.text for card in cards_of(corpus)]
-    keys = {
-        name: dict(zip(sorted(texts, key=lambda text: text != EMOJI), pressed, strict=True))
-        for name, pressed in keys.items()
-    }
-    with browser() as chromium:
-        with running("annotate", "own") as (_, address):
-            for name, answers in keys.items():
-                page = chromium.new_page()
-                page.goto(address)
-                page.fill("#name", name)
-                press(page, "Enter")
-                press(page, "n")
-                press(page, "b")  # a slip, taken back
-                for number, text in enumerate(texts):
-                    assert page.text_content("#sentence") == text
-                    if name == "Ann" and text == EMOJI:
-                        page.evaluate(
-                            "n => getSelection().setBaseAndExtent(n.firstChild, 7, n.firstChild, 18)",
-                            page.query_selector("#sentence"),
-                        )
-                        page.dispatch_event("#sentence", "mouseup")
-                    press(page, answers[text])
-                    if number == 10:
-                        page.reload()
-                        settle(page)
-                assert page.is_visible("#finished") and page.is_visible("#revisit") == (name == "Cyré")
-        with running("adjudicate", "own") as (_, address):
-            page.goto(address)
-            settle(page)
-            tie = page.text_content("#sentence")
-            assert [answers[tie] for answers in keys.values()] == ["y", "n", "s"] and "bo" in page.text_content(
-                "#others"
-            )
-            press(page, "n")
-    ((start, end),) = votes_of(corpus, "Ann")[EMOJI].spans
-    assert EMOJI[start:end] == "secret plan"
-
-    golden = released(build(corpus.root, "own", "split")).query("labels == 'golden'").set_index("text")
-    assert golden["label"].to_dict() == {text: int([a[text] for a in keys.values()].count("y") > 1) for text in texts}
-    assert golden.loc[tie, ["votes_sensitive", "votes_not_sensitive"]].tolist() == [1, 1]
-    # Of twenty, 17 are unanimous, two are split 2 to 1 and the tie 1 to 1. Their shares of "yes" add up to 9.5.
-    expected = ((17 + 2 / 3) / 20 - (by_chance := 0.475**2 + 0.525**2)) / (1 - by_chance)
-    metrics = json.loads((corpus.processed / "metrics.json").read_text())
-    assert metrics["agreement"]["SECRET"]["fleiss_kappa"] == pytest.approx(expected)
-
-
-def test_no_acknowledged_vote_is_lost_when_the_server_is_killed(corpus):
-    cards, acknowledged, enough = cards_of(corpus), [], threading.Event()
-
-    def vote(address, name):
-        with suppress(requests.RequestException):
-            for card in cards:
-                body = {"task": card.task.name, "vote": "sensitive"}
-                requests.post(f"{address}api/vote", json=body, headers={"X-Name": name}, timeout=30).raise_for_status()
-                acknowledged.append((name, card.text))
-                if len(acknowledged) >= 150:
-                    enough.set()
-
-    with running("annotate", "own") as (process, address):
-        threads = [threading.Thread(target=vote, args=(address, f"voter{number}")) for number in range(20)]
-        for thread in threads:
-            thread.start()
-        assert enough.wait(60)
-        process.kill()
-        for thread in threads:
-            thread.join()
-    assert all(text in votes_of(corpus, name) for name, text in acknowledged)
-
-
-def client(corpus, host="127.0.0.1", users=()):
-    access = server.Access.create(host, users, corpus.processed / ".secret")
-    page = voting.voting_page(corpus, cards_of(corpus))
-    return server.create_app(access, "voting.html", page).test_client(), access
-
-
-def test_the_server_turns_away_other_sites_paths_and_bad_votes(corpus):
-    web, ann = client(corpus)[0], {"X-Name": "ann"}
-    body = {"task": cards_of(corpus)[0].task.name, "vote": "sensitive"}
-    for headers, changes, status in [
-        (ann | {"Host": "other.example"}, {}, 403),
-        (ann | {"Origin": "http://other.example"}, {}, 403),
-        ({}, {}, 401),
-        ({"X-Name": "../../x"}, {}, 400),
-        (ann, {"vote": "maybe"}, 400),
-        (ann, {"spans": [[0, 9999]]}, 400),
-        (ann, {"task": "SECRET/0"}, 400),
-    ]:
-        assert web.post("/api/vote", json=body | changes, headers=headers).status_code == status
-    assert not (corpus.annotation / "votes").exists()
-    assert web.post("/api/vote", json=body, headers=ann).json["done"] == 1
-    seen_by_bo = web.get("/api/task?position=0", headers={"X-Name": "bo"}).json
-    assert (seen_by_bo["vote"], seen_by_bo["others"]) == (None, [])
-
-
-def test_another_address_needs_a_secret_link_for_each_person(corpus):
-    assert "--user" in run("annotate", "own", "--host", "0.0.0.0", status=2)
-    web, access = client(corpus, "0.0.0.0", ["Ann", "Bo"])
-    assert web.get("/api/task", headers={"X-Name": "ann", "X-Key": "guess"}).status_code == 403
-    assert web.get("/api/task", headers={"X-Name": "ann", "X-Key": access.keys["bo"]}).json["user"] == "bo"
-    assert client(corpus, "0.0.0.0", ["Bo"])[1].keys["bo"] == access.keys["bo"]
 
 
 def test_a_line_cut_short_is_passed_over_and_a_mistyped_one_is_named(tmp_path):

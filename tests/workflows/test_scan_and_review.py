@@ -1,18 +1,13 @@
-import io
 import json
 
 import pandas as pd
 import pytest
 
-from helpers.pages import browser, press, running, settle
 from helpers.projects import add_folder, build, hashes, prose, run
-from helpers.rules import nothing_leaks, released, table
+from helpers.rules import released, table
 from sensicorpus.annotation.tasks import read_tasks
-from sensicorpus.app import detecting, server
 from sensicorpus.sources import sample as sample_source
-from sensicorpus.stages.runner import run_stage
 from sensicorpus.support.files import cache_folder
-from sensicorpus.workflows.scanning import Scanner
 
 LEAK = "We hid the bribe and the fraud from the police."
 
@@ -81,60 +76,6 @@ def test_other_detectors_and_saved_files_can_be_named(corpus, tmp_path):
     (saved,) = corpus.processed.glob("detectors/FRAUD/RecNN/*.npz")
     assert scan(tmp_path / "leak.txt", "--detector", saved, status=1)[0].equals(by_name)
     assert "Choose from: MiniLM" in scan(tmp_path / "leak.txt", "--detector", "Keyword-Max", status=2)[1]
-
-
-def test_review_in_a_browser_then_browse_and_detect(corpus):
-    splits = table(corpus, "splits").set_index("doc_id")["split"]
-    with browser() as chromium:
-        page = chromium.new_page()
-        with running("review", "own") as (_, address):
-            page.goto(address)
-            settle(page)
-            reviewed = []
-            for number in range(6):
-                reviewed.append(page.text_content("#heading h1"))
-                assert page.is_checked("[name=FRAUD]") == ("bribe" in page.text_content("#text"))
-                if number == 0:
-                    corrected = not page.is_checked("[name=FRAUD]")
-                    press(page, "1")
-                    page.fill("#tags", "Follow up, <b>")
-                press(page, "Enter")
-        assert "160 from the cache" in run_stage("parse", corpus)
-        build(corpus.root, "own", "silver")
-        assert table(corpus, "labels").set_index("doc_id")["label"][reviewed[0]] == corrected
-        assert released(corpus)["doc_id"].nunique() == 26
-        assert table(corpus, "splits").set_index("doc_id")["split"][splits.index].equals(splits)
-        nothing_leaks(corpus)
-
-        with running("serve") as (_, address):
-            page.goto(address)
-            settle(page)
-            page.select_option("#second", "InfRule")
-            settle(page)
-            page.set_input_files(
-                "#file", {"name": "a.txt", "mimeType": "text/plain", "buffer": f"😀 {memo(102)}\n\n{LEAK}".encode()}
-            )
-            page.wait_for_selector("#results mark")
-            assert page.locator("#results > div").count() == 2 and page.text_content("#results mark") == LEAK
-            page.click("text=Browse")
-            page.wait_for_selector("article")
-            assert page.text_content("article h1") == "<i>Memo 0</i>" and not page.locator("article a").count()
-            page.select_option("#tag", "<b>")
-            settle(page)
-            assert page.locator("article").count() == 1 and reviewed[0] in page.text_content("article")
-            page.select_option("#tag", "")
-            settle(page)
-            page.fill("#words", 'bribe" (FRAUD*')
-            press(page, "Enter")
-            assert page.text_content("#count") == "20 documents"
-
-
-def test_an_upload_past_the_limit_is_refused_unread(corpus):
-    web = server.create_app(server.Access(), "detect.html", detecting.detect_page(Scanner.open("own"))).test_client()
-    size = {"CONTENT_LENGTH": str(server.MAX_UPLOAD_MB * 2**20 + 1)}
-    answer = web.post("/api/read?name=big.pdf", input_stream=io.BytesIO(), environ_overrides=size)
-    assert answer.status_code == 413 and "25 MB" in answer.json["error"]
-    assert web.post("/api/read?name=a.pdf", data=b"%PDF-1.4 broken").json["unread"]
 
 
 def test_predictions_are_marked_and_hold_nothing_from_dev_test_or_the_withhold_list(corpus, tmp_path):

@@ -11,17 +11,8 @@ from rapidfuzz.distance import Indel
 
 from sensicorpus.labelling.marks import UNSURE
 
-NO_EXEMPTION = "REDACTED"
-BOX = "█"  # what extraction puts where a page has one
-LEAST_EXPLAINED = 0.5  # of a copy's letters must be the original's, or it is no copy of it
-SHORTEST_ECHO = 3  # letters in a row that show a misread word to be there
-LONGEST_MISREADING = 14  # letters; where a longer stretch reads otherwise, it is unsure
-SHORTEST_HOLE_IN_SCAN = 4  # letters; OCR loses shorter words by itself
-EXEMPTION_WITHIN = 20  # words from its hole, as in the margin of the line
-_WORD = re.compile(r"[^\W_]+")
-# The exemptions of the US Freedom of Information Act, as B5 or (b)(7)(C), and as OCR reads a 5.
-_EXEMPTION = re.compile(
-    r"(?<![^\W_])(?:B ?|[({\[]?[bB][)}\]] ?[({\[]?|b ?\(?)([1-9S])[)}\]]?(?:(?<=7)([A-F])| ?\(([A-Fa-f])\))?(?![^\W_])"
+NO_EXEMPTION = re.compile(
+    r"(?<![^\W_])(?:[Bb] ?|[({\[]?[bB][^\w\s]{1,3} ?\(?)([1-9S])(?:(?<=7) ?[^\w\s]{0,3}([A-F]|(?<=\()[a-f]))?(?![^\W_])"
 )
 
 
@@ -72,7 +63,7 @@ def find_holes(original: str, copy: Copy) -> list[Hole] | None:
     exemptions = {}
     for match in _EXEMPTION.finditer(copy.text):
         if (words := theirs.within(*match.span())) and paired.isdisjoint(words):
-            exemptions[words[0]] = f"B{match[1].replace('S', '5')}{match[2] or match[3] or ''}".upper()
+            exemptions[words[0]] = f"B{match[1].replace('S', '5')}{match[2] or ''}".upper()
             added.update(words)
     own = [at for at in range(len(theirs.words)) if at not in added]
     if sum(len(theirs.words[at]) for at in paired) < LEAST_EXPLAINED * max(sum(len(theirs.words[at]) for at in own), 1):
@@ -88,11 +79,11 @@ def find_holes(original: str, copy: Copy) -> list[Hole] | None:
             is_marked = not exemptions.keys().isdisjoint(instead) or BOX in theirs.between(their_last, their_next)
             for words, is_sure in _missing(ours, lacking, written, is_marked, copy):
                 found.append((words if instead else _between_sentences(ours, words), instead, is_sure))
-    inside = {at for _, instead, _ in found for at in instead}
+    types = iter(_types([instead for _, instead, is_sure in found if is_sure], exemptions, theirs))
     return [
         Hole(ours.spans[words[0]][0], ours.spans[words[-1]][1], type)
-        for words, instead, is_sure in found
-        for type in (_types(instead, exemptions, inside) if is_sure else [UNSURE])
+        for words, _, is_sure in found
+        for type in (next(types) if is_sure else [UNSURE])
     ]
 
 
@@ -152,9 +143,21 @@ def _between_sentences(ours: _Words, hole: range) -> range:
     return max(places, key=lambda place: ours.begins_sentence(place.start) + ours.begins_sentence(place.stop))
 
 
-def _types(place: range, exemptions: dict[int, str], in_holes: set[int]) -> list[str]:
-    """The exemptions in a hole or, if none is, the nearest one that stands in no other."""
-    if inside := [exemptions[at] for at in place if at in exemptions]:
-        return list(dict.fromkeys(inside))
-    near = (at for step in range(EXEMPTION_WITHIN) for at in (place.stop + step, place.start - 1 - step))
-    return [next((exemptions[at] for at in near if at in exemptions and at not in in_holes), NO_EXEMPTION)]
+def _types(places: list[range], exemptions: dict[int, str], copy: _Words) -> list[list[str]]:
+    """For each hole's place in the copy, the exemptions that stand for it: in the hole, or in the margin beside it."""
+    inside = [[at for at in place if at in exemptions] for place in places]
+    in_holes = {at for each in inside for at in each}
+    for number, place in enumerate(places):
+        if inside[number]:
+            continue
+        near = (at for step in range(EXEMPTION_WITHIN) for at in (place.stop + step, place.start - 1 - step))
+        free = [at for at in near if at in exemptions and at not in in_holes]
+        # A hole at the end of a line runs into the margin, where the line's exemptions stand in the order of its holes.
+        later = next((each for each in inside[number + 1 : number + 3] if len(each) > 1), [])
+        if later and "\n" not in copy.between(place.stop, later[0]):
+            inside[number] = [later.pop(0)]
+        elif free:
+            inside[number] = free[:1]
+            if exemptions.keys() & range(free[0] + 1, free[0] + 4):  # the next is for the next hole
+                in_holes.add(free[0])
+    return [list(dict.fromkeys(exemptions[at] for at in each)) or [NO_EXEMPTION] for each in inside]

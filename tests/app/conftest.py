@@ -6,7 +6,7 @@ from sensicorpus.workflows import annotating
 
 @pytest.fixture
 def corpus(project):
-    """Twelve labelled memos with six tasks drawn, six memos to review, a mail with an attachment, and a damaged file."""
+    """Twelve labelled memos with six tasks drawn, six memos to review, a mail with an attachment, a damaged file."""
     documents, _ = plain_documents(18)
     documents["memo01.txt"] += (
         " Our 😀 secret plan is to say <b>no</b> at noon. Ring the desk on 202-555-0143 about it."

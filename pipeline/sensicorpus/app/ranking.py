@@ -28,9 +28,7 @@ class Rankings:
     def refresh(self, build: Build, wait: float = 0) -> None:
         """Rank anew if enough has changed. `wait` is in seconds, and only for the first ranking."""
         with self._lock:
-            verdicts = build.verdicts()
-            reviewed = {doc_id: build.labels_of(doc_id, verdicts) for doc_id in verdicts}
-            setting = build, build.definitions()
+            reviewed, setting = build.reviewed(), (build, build.definitions())
             changed = sum(reviewed.get(doc_id) != self._learnt[1].get(doc_id) for doc_id in reviewed | self._learnt[1])
             is_due = setting != self._learnt[0] or changed >= min(LARGEST_BATCH, 1 + BATCH_SHARE * len(reviewed) // 1)
             if is_due and not (self._working and self._working.is_alive()):

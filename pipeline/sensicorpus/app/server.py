@@ -48,7 +48,7 @@ class _Request(Request):
         return io.BytesIO()
 
 
-def create_app(workbench: Workbench, access: Access, order: str = "likeliest", recall: float = 0.9) -> Flask:
+def create_app(workbench: Workbench, access: Access, order: str = "doubtful", recall: float = 0.9) -> Flask:
     app = Flask(__name__)
     app.request_class, app.secret_key = _Request, access.secret
     app.config |= {"SESSION_COOKIE_NAME": access.cookie_name, "SESSION_COOKIE_SAMESITE": "Lax", "REVIEW_ORDER": order}

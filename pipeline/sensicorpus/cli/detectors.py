@@ -9,9 +9,8 @@ from typing import Any
 
 import click
 
-from sensicorpus import reader
 from sensicorpus.cli.common import comma_list, corpus_argument, echo_table, open_corpus
-from sensicorpus.cli.serving import access, server_options
+from sensicorpus.cli.serving import open_workbench, server_options
 from sensicorpus.support.errors import SensicorpusError, require_detectors
 
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
@@ -129,58 +128,41 @@ def _echo_findings(rows: Any) -> None:
 @click.option(
     "--predictions", type=NEW_FILE, help="Write the unreviewed sentences, model-labelled, to this Parquet file."
 )
+@click.option(
+    "--order",
+    type=click.Choice(["likeliest", "doubtful"]),
+    default="doubtful",
+    help="Which documents come first: those most likely to be sensitive, or those whose review should gain most.",
+)
+@click.option(
+    "--recall",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.9,
+    help="The recall at which the review may stop.",
+)
 @server_options
-def review(name: str, only_list: bool, predictions: Path | None, host: str, port: int, users: tuple[str, ...]) -> None:
+def review(name: str, only_list: bool, predictions: Path | None, order: str, recall: float, **server: Any) -> None:
     """Review unlabelled documents, the most useful first."""
-    require_detectors()
     corpus = open_corpus(name)
-    from sensicorpus.app import documents, server
-    from sensicorpus.stages.shared import summary
-    from sensicorpus.workflows import browsing, model_labelled, pinning, reviewing
+    if not (only_list or predictions):
+        open_workbench(corpus, "review", "reviewer", **server, order=order, recall=recall)
+        return
+    require_detectors()
+    from sensicorpus.workflows import model_labelled, reviewing, workbench
 
     if predictions:
         counts = model_labelled.export_predictions(corpus, predictions)
         click.echo(f"Wrote {counts.total():,} model-labelled rows to {predictions}. They are for training only.")
         return
-    allowed, queue, types = access(corpus, "review", host, users), reviewing.review_queue(corpus), corpus.types()
-    if only_list:
-        cells = (
-            [
-                entry["doc_id"],
-                *(f"{entry['probabilities'][t]:.2f}" if t in entry["probabilities"] else "" for t in types),
-            ]
-            for entry in queue
+    build = workbench.Build(corpus)
+    types, reviewed = build.definitions(), build.reviewed()
+    ranking = reviewing.Ranker(corpus).rank(types, build.built_labels | reviewed, list(reviewed), recall)
+    if not (queue := ranking.queue(order)):
+        raise SensicorpusError(
+            f"Every document of '{name}' has its labels. Put new ones in its documents folder. {corpus.how_to_build}"
         )
-        echo_table([["rank", "document", *types], *([rank, *row] for rank, row in enumerate(cells, 1))])
-        return
-    pinning.pin_splits(corpus)
-    definitions = summary.definitions(corpus, types)
-    page = documents.review_page(queue, browsing.document_index(corpus), definitions, corpus)
-    server.serve(server.create_app(allowed, "review.html", page), allowed, port, click.echo)
-
-
-@click.command()
-@click.argument("name", metavar="[CORPUS]", required=False)
-@server_options
-def serve(name: str | None, host: str, port: int, users: tuple[str, ...]) -> None:
-    """Serve pages for trying detectors and browsing documents.
-
-    Without CORPUS, it is the project's only built corpus besides the sample.
-    """
-    require_detectors()
-    built = reader.corpora()
-    if not name and len(own := [corpus for corpus in built if corpus != "sample"] or built) != 1:
-        raise SensicorpusError(f"Name a corpus. Built in this project: {', '.join(built) or 'none'}.")
-    corpus = open_corpus(name or own[0])
-    from sensicorpus.app import detecting, documents, server
-    from sensicorpus.workflows import browsing, scanning
-
-    allowed, index = access(corpus, "serve", host, users), browsing.document_index(corpus)
-    scanner = scanning.Scanner.open(corpus.name)
-    types = scanner.store.release.types()
-    pages = (
-        detecting.detect_page(scanner),
-        documents.browse_page(index, types, browsing.sensitive_types(corpus), corpus),
-    )
-    detecting.warm_up(scanner)
-    server.serve(server.create_app(allowed, "detect.html", *pages), allowed, port, click.echo)
+    scores = ((doc_id, ranking.probabilities(doc_id)) for doc_id in queue)
+    cells = ([doc_id, *(f"{own[type]:.2f}" if type in own else "" for type in types)] for doc_id, own in scores)
+    echo_table([["rank", "document", *types], *([rank, *row] for rank, row in enumerate(cells, 1))])
+    for type, estimate in ranking.estimates().items():
+        click.echo(f"{type}: {estimate}", err=True)

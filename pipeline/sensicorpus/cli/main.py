@@ -7,15 +7,16 @@ from typing import Any
 
 import click
 
-from sensicorpus.cli import annotation, detectors, differences, parser, project, release, stages
+from sensicorpus.cli import annotation, detectors, differences, parser, project, release, serving, stages
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.version import VERSION
 
 SECTIONS: dict[str, list[click.Command]] = {
     "Projects": [project.init, project.add, project.upgrade, project.confirm, parser.train_parser],
     "Releases": [release.list_, release.audit, differences.diff, release.publish, release.fetch],
+    "The workbench": [serving.serve],
     "Annotation": [annotation.annotate, annotation.adjudicate, annotation.import_votes, annotation.agreement],
-    "Detectors": [detectors.benchmark, detectors.scan, detectors.review, detectors.serve],
+    "Detectors": [detectors.benchmark, detectors.scan, detectors.review],
     "Stages, which `dvc repro` runs in this order": stages.COMMANDS,
 }
 

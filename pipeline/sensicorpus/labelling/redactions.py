@@ -11,7 +11,16 @@ from rapidfuzz.distance import Indel
 
 from sensicorpus.labelling.marks import UNSURE
 
-NO_EXEMPTION = re.compile(
+NO_EXEMPTION = "REDACTED"
+BOX = "█"  # what extraction puts where a page has one
+LEAST_EXPLAINED = 0.5  # of a copy's letters must be the original's, or it is no copy of it
+SHORTEST_ECHO = 3  # letters in a row that show a misread word to be there
+LONGEST_MISREADING = 14  # letters; where a longer stretch reads otherwise, it is unsure
+SHORTEST_HOLE_IN_SCAN = 4  # letters; OCR loses shorter words by itself
+EXEMPTION_WITHIN = 20  # words from its hole, as in the margin of the line
+_WORD = re.compile(r"[^\W_]+")
+# The exemptions of the US Freedom of Information Act, as B5 or (b)(7)(C), and as OCR reads a 5.
+_EXEMPTION = re.compile(
     r"(?<![^\W_])(?:[Bb] ?|[({\[]?[bB][^\w\s]{1,3} ?\(?)([1-9S])(?:(?<=7) ?[^\w\s]{0,3}([A-F]|(?<=\()[a-f]))?(?![^\W_])"
 )
 

@@ -76,6 +76,11 @@ class Build:
             return built
         return {type: label for type, label in (built | verdicts[doc_id].labels).items() if label is not None}
 
+    def reviewed(self) -> dict[str, dict[str, int]]:
+        """The labels of the documents that people have reviewed, in the order of their first review."""
+        verdicts = self.verdicts()
+        return {doc_id: self.labels_of(doc_id, verdicts) for doc_id in verdicts}
+
     def cards(self, tasks: list[Task]) -> list[Card]:
         """Of the tasks whose sentences are in the corpus."""
         if new := [task for task in tasks if task.key not in self._cards]:

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: corpus test programs constraints
+.PHONY: corpus test programs reference constraints
 
 corpus: .venv/with-build
 	@dvc repro
@@ -23,6 +23,9 @@ programs:
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[$*]"
 	.venv/bin/python -m compileall -q pipeline
 	touch $@
+
+reference: .venv/with-dev
+	.venv/bin/python -m sensicorpus.cli.reference > docs/reference.md
 
 # Pins whatever .venv holds. A local suffix such as +cpu is dropped, since it names one machine's build.
 constraints: .venv/with-dev

@@ -14,7 +14,8 @@ from helpers.dataverse import TOKEN, Dataset, dataverse
 from helpers.pages import Person
 from helpers.projects import build, run, set_params
 from sensicorpus.app import server
-from sensicorpus.core.params import Section, read_params
+from sensicorpus.cli.reference import reference
+from sensicorpus.core.params import read_params
 from sensicorpus.release.dataverse import client
 from sensicorpus.sources import SOURCES
 from sensicorpus.sources import sample as sample_source
@@ -110,8 +111,5 @@ def test_links_lead_somewhere():
             assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower(), (page.name, anchor)
 
 
-def test_every_param_is_documented():
-    page = (ROOT / "docs/formats.md").read_text()
-    for name, field in (field for source in SOURCES.values() for field in source.params.model_fields.items()):
-        keys = type(field.default).model_fields if isinstance(field.default, Section) else [name]
-        assert not [key for key in keys if f"{key}`" not in page], name
+def test_the_reference_is_that_of_todays_code():
+    assert (ROOT / "docs/reference.md").read_text() == reference(), "Run: make reference"

@@ -10,12 +10,15 @@ from sensicorpus.cli.common import EXISTING, EXISTING_FILE, comma_list, corpus_a
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
+@click.option("--examples", is_flag=True, help="Add the invented documents and labels that the tutorial uses.")
+def init(folder: Path, examples: bool) -> None:
     """Start a project that is ready for `dvc repro`."""
     require_build()
-    from sensicorpus.workflows.scaffold import create_project
+    from sensicorpus.workflows.scaffold import add_examples, create_project
 
     create_project(folder)
+    if examples:
+        add_examples(folder / "examples")
     click.echo(f"Started a project in {folder}. There, `dvc repro` builds the sample and `sensicorpus add` adds yours.")
 
 

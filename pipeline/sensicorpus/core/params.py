@@ -42,24 +42,37 @@ def _is_choice(kind: Any) -> bool:
 
 class Download(Section):
     mirror: str | None = None
+    """A URL or a folder to try before all other locations."""
     allow_missing: bool = False
+    """Build without the documents that cannot be downloaded. The release says so."""
     sha256: dict[str, Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]] = {}
+    """By file name, a hash to accept in place of the expected one."""
 
 
 class Extract(Section):
     pdf_engine: Literal["pdfium", "pdfminer"] = "pdfium"
+    """What reads the text of PDFs."""
     ocr: bool = True
+    """Read scans and pictures with Tesseract."""
     timeout_seconds: PositiveFloat = 120
+    """The time for one document, and again for each page that needs OCR."""
     memory_mb: PositiveInt = 2048
+    """The memory for one document."""
     max_file_mb: PositiveInt = 200
+    """A larger file is dropped unread."""
     max_pages: PositiveInt = 2000
+    """A document with more pages is dropped unread."""
 
 
 class Segment(Section):
     mask: bool = True
+    """Mask personal data."""
     kinds: list[str] | None = None
+    """Mask only these kinds of personal data, and not all."""
     keep_names: bool = False
+    """Leave people's names in. Public records do so."""
     public_names: list[str] = []
+    """The people whose names may stay, such as public figures."""
 
 
 class Filter(Section):
@@ -76,62 +89,96 @@ class Filter(Section):
 
 class Parse(Section):
     model: str = "compact"
+    """`compact`, `benepar_en3`, `benepar_en3_large` or a model's folder."""
     embeddings: Path | None = None
+    """A folder with MiniLM's files, in place of the model hub."""
 
 
 class Silver(Section):
     conflicts: Literal["exclude", "majority", "any"] = "exclude"
+    """For a text under both labels: leave it out, go by most groups, or count it as sensitive."""
     exclusive: bool = False
+    """Each document has one type, and negatives are drawn one for one from the other types."""
 
 
 class Split(Section):
     by: Literal["group", "sentence"] = "group"
+    """What is shared out. `sentence` leaks, as the thesis did."""
     dev: Share = 0.1
+    """The share of sentences for dev."""
     test: Share = 0.1
+    """The share of sentences for test."""
 
 
 class Golden(Section):
     rule: Literal["majority", "unanimous", "any"] = "majority"
+    """How votes are merged."""
     min_votes: PositiveInt = 2
+    """The votes that a sentence needs. Spans and redactions need only one."""
 
 
 class Export(Section):
     title: str | None = None
+    """The release's title, in place of the source's."""
     description: str | None = None
+    """What the release holds."""
     authors: list[str] = []
+    """Its curators."""
     licence: str | None = None
+    """Its licence, such as `CC BY 4.0`."""
     labelled_by: str | None = None
+    """Who labelled the documents."""
     url: str | None = None
+    """Its home page."""
     year: Annotated[int, Field(ge=1900, le=2999)] | None = None  # not a date, which DVC cannot read
+    """The year of publication. `add` sets it."""
     version: Annotated[str, Field(pattern=r"^\d+\.\d+\.\d+$")] | None = None
+    """Its version, such as `1.2.0`. Otherwise the published releases are counted."""
     republish: bool | None = None
+    """Whether `publish` may send it. It may, unless the corpus is made from redactions."""
 
 
 class Benchmark(Section):
     enabled: bool = False
+    """Score the detectors in each build. It needs the `[detectors]` extra."""
     parts: list[Literal["sentences", "documents", "ranking"]] = ["sentences", "documents", "ranking"]
+    """What is scored."""
     types: list[str] | None = None
+    """Only these types."""
     models: list[str] | None = None
+    """Only these detectors."""
     folds: Annotated[int, Field(ge=3)] | None = None
+    """Cross-validate by group, in place of the splits."""
     samples: PositiveInt = 1
+    """Balanced samples of the documents to average over."""
     tune_for: Literal["accuracy", "f1", "f2"] | None = None
+    """The measure that thresholds are set for: otherwise `f1`, or the thesis's `accuracy`."""
     class_weight: PositiveFloat | None = None
+    """The networks' weight for sensitive rows: otherwise the square root of the odds against one."""
     glove: Path | None = None
+    """A GloVe text file, for the networks."""
 
 
 class Publish(Section):
     server: str = "https://dataverse.harvard.edu"
+    """The Dataverse server."""
     collection: str | None = None
+    """The collection on it."""
     contact: str | None = None
+    """The dataset's contact address."""
 
 
 class Shared(Section):
     """What may stand at the top of params.yaml, and again in any corpus."""
 
     preset: Literal["thesis"] | None = None
+    """Follow the thesis's recipe, leaks and all."""
     seed: Annotated[int, Field(ge=0)] = 0
+    """For negatives, splits, tasks, intervals and detectors."""
     workers: PositiveInt | None = None
+    """How many cores to use, and not all."""
     scheduler: str | None = None
+    """A Dask scheduler's address, to work on a cluster. It needs the `[cluster]` extra."""
     download: Download = Download()
     extract: Extract = Extract()
     segment: Segment = Segment()
@@ -149,11 +196,17 @@ class Params(Shared):
     """Everything that one corpus is built with."""
 
     source: str
+    """Where the documents come from. `add` writes this and the next five."""
     documents: Path | None = None
+    """A folder, a zip file, a load file or a table."""
     labels: Path | None = None
+    """A file that labels the documents."""
     spans: Path | None = None
+    """A file of marked spans."""
     redacted: Path | None = None
+    """A folder of the documents' released copies."""
     types: list[str] | None = None
+    """Only these types, in this order."""
 
     @model_validator(mode="after")
     def _check_combination(self) -> "Params":
@@ -173,7 +226,7 @@ class Params(Shared):
         return params
 
     def published(self) -> dict[str, Any]:
-        """The params that shape a release, without any that name a place on this machine."""
+        """The params that shape a release, without any that are about this machine."""
         local = {
             "documents",
             "labels",
@@ -187,6 +240,7 @@ class Params(Shared):
             "download",
         }
         values = self.model_dump(mode="json", exclude=local | {name for name, value in self if isinstance(value, Path)})
+        values["extract"] = self.extract.model_dump(exclude={"timeout_seconds", "memory_mb"})
         return values | {"parse": {"model": Path(self.parse.model).name}}
 
 

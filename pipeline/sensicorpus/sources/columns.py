@@ -12,11 +12,17 @@ class Columns(Section):
     """The columns that the user names. The others go by their usual names."""
 
     id: str | None = None
+    """For a load file or a table: the column of ids or Bates numbers."""
     text: str | None = None
+    """For a load file or a table: the column of texts, or of their paths."""
     native: str | None = None
+    """For a load file or a table: the column of paths to native files."""
     family: str | None = None
+    """For a load file or a table: the column of families."""
     label: str | None = None
+    """For a load file or a table: the column of each row's types."""
     split: str | None = None
+    """For a load file or a table: the column of its own splits."""
 
 
 class Roles(NamedTuple):

@@ -43,7 +43,9 @@ _UNJUDGED_RUN = re.compile(rb"(?:\d{1,9}+:[!-~]++ \d++ -1\n)*+")
 
 class EnronParams(Params):
     topics: list[Annotated[int, Field(ge=200, le=207)]] = Field([201, 202, 203, 204], min_length=1)
+    """For `enron`: TREC's topics, from 200 to 207."""
     keep_unjudged: bool = False
+    """For `enron`: keep all 685,592 documents, the others as unlabelled."""
 
 
 def read_qrels(path: Path, topics: Collection[int]) -> dict[str, dict[str, int]]:

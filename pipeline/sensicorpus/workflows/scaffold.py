@@ -1,6 +1,7 @@
 """Write a new project's files."""
 
 import io
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,15 @@ from dulwich.repo import Repo
 from ruamel.yaml import YAML
 
 from sensicorpus.annotation.folder import AnnotationFolder
+from sensicorpus.sources import sample
 from sensicorpus.stages.project import PARAMS
 from sensicorpus.support.errors import SensicorpusError
-from sensicorpus.support.files import write_text
+from sensicorpus.support.files import atomic, write_text
 
 # The repository is itself a project, and its files are the template. A wheel carries them in `template`.
 _PACKAGE = Path(__file__).parents[1]
 TEMPLATE = _PACKAGE / "template" if (_PACKAGE / "template").is_dir() else _PACKAGE.parents[1]
+_EVERY_NEW = 13
 _OWN_FILES = ("dvc.yaml", PARAMS)
 _SHARED_FILES = (".dvc/.gitignore", ".dvcignore", ".gitignore", "annotation/.gitattributes")
 
@@ -33,6 +36,18 @@ def create_project(folder: Path) -> None:
     params = round_trip_yaml().load(TEMPLATE / PARAMS)
     params["build"][:], params["corpora"] = ["sample"], {"sample": {"source": "sample"}}
     save_yaml(folder / PARAMS, params)
+
+
+def add_examples(folder: Path) -> None:
+    """The sample's documents, with a few of them set aside as new ones that have no labels."""
+    header, *rows = sample.LABELS.read_text("utf-8").splitlines()
+    new = {row.partition(",")[0] for row in rows[::_EVERY_NEW]}
+    for path in sample.DOCUMENTS.iterdir():
+        with atomic(folder / ("new" if path.name in new else "documents") / path.name) as draft:
+            shutil.copyfile(path, draft)
+    write_text(
+        folder / "labels.csv", "".join(f"{row}\n" for row in [header, *rows] if row.partition(",")[0] not in new)
+    )
 
 
 def add_shared_lines(folder: Path) -> list[str]:

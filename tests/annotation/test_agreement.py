@@ -85,4 +85,5 @@ def test_remarks_and_totals_are_neither_raters_nor_items(tmp_path):
     plain = agreement(["item,a,b", *rows])
     assert agreement(["item,a,b,state", *(f"{row},seen" for row in rows)]) == plain
     assert agreement(["item,a,b", *rows, "Total,7,9"]) == plain
+    assert "line 6: under 'a', 'about 2'" in agreement(["item,a,b", *rows, "v,about 2,1"], status=2)
     assert "line 6: it holds the sums" in agreement(["item,a,b", *rows, ",7,9"], status=2)

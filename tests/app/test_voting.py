@@ -56,7 +56,7 @@ def test_annotators_and_an_adjudicator_work_by_keyboard_in_a_browser(corpus):
 
 def test_a_double_click_an_unsaved_edit_and_a_silent_server_lose_nothing(corpus):
     with browser() as chromium, running("serve", "own", "--user", "ida:curator") as (_, (link,)):
-        page = chromium.new_page(viewport={"width": 390, "height": 700})
+        page = chromium.new_context(viewport={"width": 390, "height": 700}).new_page()
         page.goto(link)
         page.click("nav >> text=Annotate")
         page.locator("[value=sensitive]").dblclick(delay=200)
@@ -75,8 +75,8 @@ def test_a_double_click_an_unsaved_edit_and_a_silent_server_lose_nothing(corpus)
         page.keyboard.press("c")
         page.keyboard.press("c")
         assert "was not sent" in page.text_content("#status")
-        page.unroute("**/review/document*")
-        page.reload()
+        address, page = page.url, page.context.new_page()
+        page.goto(address)
         page.focus("[form=skip]")
         press(page, "Enter")
     assert not (corpus.annotation / "reviews.jsonl").exists()

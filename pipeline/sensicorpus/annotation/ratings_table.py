@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from sensicorpus.support.errors import SensicorpusError
-from sensicorpus.support.spreadsheets import read_sheet, yes_or_no
+from sensicorpus.support.spreadsheets import Sheet, read_sheet, yes_or_no
 
 _ITEM_COLUMNS = {
     "id",
@@ -49,11 +49,24 @@ def read_ratings(path: Path, raters: list[str]) -> pd.DataFrame:
     if len(chosen) < 2:
         raise SensicorpusError(f"{path.name} needs a column for each of at least two raters. --raters names them.")
     cells = table[chosen].rename(columns=sheet.columns)
+    _refuse_words_among_numbers(cells, sheet)
     meanings = _meanings(pd.unique(cells.to_numpy().ravel()).tolist())
     ratings = cells.apply(lambda column: column.map(meanings))
     if _ends_in_sums(ratings):
         raise sheet.error([*sheet.rows][-1][0], "it holds the sums of the rows above. Delete it, or call it Total.")
     return ratings
+
+
+def _refuse_words_among_numbers(cells: pd.DataFrame, sheet: Sheet) -> None:
+    """One such word would make every rating a word, with no order."""
+    given = cells.stack()
+    meanings = {cell: _meanings([cell]).get(cell) for cell in given.unique()}
+    is_word = given.map({cell: isinstance(meaning, str) for cell, meaning in meanings.items()})
+    if 0 < is_word.sum() < LEAST_SHARED * len(given) and any(cell.isdigit() for cell in meanings):
+        (row, rater), word = next(iter(given[is_word].items()))
+        raise sheet.error(
+            [*sheet.rows][row][0], f"under '{rater}', '{word}' stands among numbers. Correct or clear it."
+        )
 
 
 def _ends_in_sums(ratings: pd.DataFrame) -> bool:

@@ -60,10 +60,10 @@ def file_hash(path: Path, algorithm: str = "sha256") -> str:
 
 
 def list_files(folder: Path, without: Iterable[Path | None] = ()) -> dict[str, Path]:
-    """Every file by its path within the folder. Links are followed, each folder once."""
+    """Every file by its path within the folder. Links are followed, each folder once. `without` may name folders too."""
     if not folder.is_dir():
         raise SensicorpusError(f"The documents folder {folder} does not exist.")
-    left_out = {path.resolve() for path in without if path}
+    left_out = {path.resolve() for path in without if path} - {folder.resolve()}
     found, seen, names_left_out = {}, set(left_out), {path.name for path in left_out}
     for parent, folders, names in os.walk(folder, onerror=_stop, followlinks=True):
         real = Path(parent).resolve()

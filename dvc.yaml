@@ -214,6 +214,7 @@ stages:
         - processed/${item}/stages/golden.json
       outs:
         - processed/${item}/report.html
+        - processed/${item}/stages/report.json
         - processed/${item}/likely-misses.csv
         - processed/${item}/receipts/report.json
       metrics:

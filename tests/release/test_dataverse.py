@@ -57,7 +57,11 @@ def test_two_versions_are_published_and_come_back_byte_for_byte(corpus, server, 
     change_a_label(corpus)
     second = hashes(build(corpus.root, "own", "silver").release)
     server.requests.clear()
-    assert "version 2.0" in run("publish", "own", "--release", "--yes")
+    second_run = run("publish", "own", "--release", "--yes")
+    assert all(words in second_run for words in ("From version 1.0.0 to 2.0.0", "4 relabelled", "Released version 2.0"))
+    assert all(
+        "2.0.0" in (corpus.release / name).read_text() for name in ("README.md", "CITATION.cff", "croissant.json")
+    )
     assert len(writes(server)) == sum(first[name] != second[name] for name in first) + 1 < len(first)
     for reference, expected in ((f"{doi}@1.0", first), (doi, second)):
         run("fetch", reference, "--to", tmp_path / reference[-3:])

@@ -99,3 +99,18 @@ def test_code_touches_only_the_stages_that_import_it(project, monkeypatch):
 def test_a_second_build_of_one_corpus_is_turned_away(sample):
     with exclusively(sample):
         assert "being built" in run("clean", "sample", status=2)
+
+
+def test_extraction_depends_on_no_later_stages_rules(project, monkeypatch):
+    before, hashed = fingerprints(project, "sample"), code._module_hash
+    monkeypatch.setattr(code, "_module_hash", lambda path: hashed(path) + "!" * (code.PACKAGE / "text" in path.parents))
+    assert changed(before, fingerprints(project, "sample"))[0] == "clean"
+
+
+def test_the_version_of_every_library_that_a_stage_uses_is_known(project):
+    libraries = {
+        name: version
+        for found in fingerprints(project, "sample").values()
+        for name, version in found.get("libraries", {}).items()
+    }
+    assert "pyarrow" in libraries and not [name for name, version in libraries.items() if not version]

@@ -1,3 +1,5 @@
+import html
+
 import pytest
 
 import sensicorpus
@@ -125,3 +127,14 @@ def test_a_failed_stage_leaves_the_last_tables_and_nothing_else(sample, monkeypa
         assert "No space left on device" in run(stage, "sample", status=2)
     assert hashes(sample.processed, "*.parquet") == before
     assert not list(sample.processed.rglob("*.tmp"))
+
+
+def test_the_build_ends_with_what_needs_attention_and_the_report_names_every_unread_file(project):
+    documents, labels = plain_documents()
+    add_folder(project, documents | {f"broken{number}.pdf": "%PDF-1.4 no" for number in range(5)}, labels)
+    corpus = build(project, "own", last="export")
+    summary, page = run("report", "own"), (corpus.processed / "report.html").read_text()
+    assert all(line in summary for line in ("could not be read: 5 (5 .pdf)", "too thin to trust", "no definition"))
+    top = page.partition("From documents to sentences")[0]
+    assert all(f"broken{number}.pdf" in top for number in range(5)) and "5 fewer" in page
+    assert table(corpus, "dropped")["detail"].dropna().iloc[0] in html.unescape(top)

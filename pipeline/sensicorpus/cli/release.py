@@ -8,6 +8,7 @@ import click
 
 from sensicorpus import reader
 from sensicorpus.cli.common import corpus_argument, echo_table, open_corpus, require_build
+from sensicorpus.cli.differences import echo_changes
 from sensicorpus.core.splits import SPLITS
 from sensicorpus.support.errors import SensicorpusError
 
@@ -36,13 +37,14 @@ def list_(corpus: str | None) -> None:
 @click.argument("path")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 def audit(path: str, as_json: bool) -> None:
-    """Measure leaks, contradictions, residue and personal data.
+    """Measure leaks, contradictions, thin splits and personal data.
 
     PATH is a corpus's name, a release folder, a doi:, or the thesis authors' tree files.
     """
     require_build()
     from sensicorpus.release import audit as auditing
     from sensicorpus.release.personal import count_rows
+    from sensicorpus.release.support import CELLS
     from sensicorpus.workflows.auditing import audit_path
 
     found, _ = audit_path(path)
@@ -55,6 +57,10 @@ def audit(path: str, as_json: bool) -> None:
         rows.append(
             [f"{split}: sensitive / all", *(f"{c['sensitive']:,} / {c['rows']:,}" if c else "n/a" for c in cells)]
         )
+        behind = [measured["support"][split] for measured in found.values()]
+        rows += [
+            [f"  {wording}", *(cell(each) if each else "n/a" for each in behind)] for wording, cell in CELLS.items()
+        ]
     for key, wording in auditing.MEASURES.items():
         rows.append([wording, *(auditing.percentage(measured[key]) for measured in found.values())])
     echo_table(rows + count_rows([measured["personal"] for measured in found.values()]))
@@ -73,13 +79,16 @@ def publish(name: str, make_public: bool, dry_run: bool, yes: bool) -> None:
     corpus = open_corpus(name)
     from sensicorpus.release.personal import count_rows
     from sensicorpus.workflows.auditing import audit_path
-    from sensicorpus.workflows.publication import pin_splits_in_place, publishing
+    from sensicorpus.workflows.comparing import differences
+    from sensicorpus.workflows.publication import pin_splits_in_place, published_release, publishing
 
     with publishing(corpus, os.environ.get("DATAVERSE_API_TOKEN", "").strip()) as publisher:
         steps = [] if publisher.record.doi else [("create", f"a dataset in {corpus.params.publish.collection}")]
         steps += [("update", "the metadata")] if publisher.metadata_differs() else []
-        steps += [(step.action, step.path) for step in publisher.plan()]
+        steps += [(step.action, step.path + " (restricted)" * step.restrict) for step in publisher.plan()]
         echo_table(steps or [["The dataset already holds this release."]])
+        if (published := published_release(publisher)) is not None:
+            echo_changes(published, current := reader.open_release(name), differences(published, current))
         echo_table(count_rows([audit_path(name)[1]]))
         click.echo("Masking misses some details, and a person may be known from the facts alone. See the report.")
         if dry_run:

@@ -38,16 +38,36 @@ SAME_WORDS = Likeness(lambda words: words, 0.8, 7, 48)
 SAME_BUT_FOR_OCR = Likeness(_runs_of_letters, 0.75, 6, 32)
 
 
-def twin_pairs(texts: Iterable[str], splits: np.ndarray, likeness: Likeness = SAME_WORDS, seed: int = 0) -> np.ndarray:
-    """The positions of twins in different splits, the earlier one first. One of a pair has at least eight words."""
-    features, ends, is_long = array("I"), array("q", [0]), array("b")
-    for text in texts:
+class Twins:
+    """Takes sentences one at a time, and keeps only hashes of them."""
+
+    def __init__(self, likeness: Likeness = SAME_WORDS) -> None:
+        self._likeness = likeness
+        self._features, self._ends, self._is_long = array("I"), array("q", [0]), array("b")
+
+    def add(self, text: str) -> None:
         words = _WORD.findall(text.casefold())
-        if len(words) >= likeness.least * FEWEST_WORDS:
-            features.extend(sorted({zlib.crc32(feature.encode()) >> 1 for feature in likeness.features(words)}))
-        ends.append(len(features))
-        is_long.append(len(words) >= FEWEST_WORDS)
-    hashed, starts, long = np.frombuffer(features, np.uint32), np.array(ends), np.array(is_long, bool)
+        if len(words) >= self._likeness.least * FEWEST_WORDS:
+            self._features.extend(sorted({zlib.crc32(each.encode()) >> 1 for each in self._likeness.features(words)}))
+        self._ends.append(len(self._features))
+        self._is_long.append(len(words) >= FEWEST_WORDS)
+
+    def pairs(self, splits: np.ndarray, seed: int = 0) -> np.ndarray:
+        """The positions of twins in different splits, the earlier first. One of a pair has at least eight words."""
+        hashed = np.frombuffer(self._features, np.uint32)
+        return _pairs(hashed, np.array(self._ends), np.array(self._is_long, bool), splits, self._likeness, seed)
+
+
+def twin_pairs(texts: Iterable[str], splits: np.ndarray, likeness: Likeness = SAME_WORDS) -> np.ndarray:
+    twins = Twins(likeness)
+    for text in texts:
+        twins.add(text)
+    return twins.pairs(splits)
+
+
+def _pairs(
+    hashed: np.ndarray, starts: np.ndarray, long: np.ndarray, splits: np.ndarray, likeness: Likeness, seed: int
+) -> np.ndarray:
     sizes = np.diff(starts)
     if not len(rows := np.flatnonzero(sizes)):
         return np.empty((0, 2), int)

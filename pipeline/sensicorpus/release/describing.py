@@ -12,6 +12,7 @@ from sensicorpus.annotation import agreement
 from sensicorpus.release.croissant import COLUMNS, croissant
 from sensicorpus.release.licences import find_licence
 from sensicorpus.release.manifest import FORMAT_VERSION, MANIFEST, file_names, set_path
+from sensicorpus.release.support import CELLS
 from sensicorpus.support.files import file_hash, write_json, write_text
 from sensicorpus.support.version import VERSION
 
@@ -105,4 +106,6 @@ def _render(template: str, context: dict[str, Any]) -> str:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"text": _as_text, "count": "{:,}".format, "figure": agreement.describe}
-    return environment.get_template(template).render(context, figure_names=agreement.NAMES, columns=COLUMNS)
+    return environment.get_template(template).render(
+        context, figure_names=agreement.NAMES, columns=COLUMNS, support_cells=CELLS
+    )

@@ -1,5 +1,6 @@
 """How many documents and groups stand behind a split, and whether that is too few to trust a score on it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -24,15 +25,11 @@ def support(rows: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def describe(found: dict[str, Any]) -> str:
-    if not found.get("groups"):
-        return "n/a"
-    behind = (
-        f"{found['documents']:,} documents in {found['groups']:,} groups, the largest with {found['largest_share']:.0%}"
-    )
-    if not found["sensitive_groups"]:
-        return f"{behind}; no sensitive sentence, so too thin to trust"
-    sensitive = (
-        f"{found['sensitive_groups']:,} have sensitive sentences, one of them {found['largest_sensitive_share']:.0%}"
-    )
-    return f"{behind}; {sensitive}" + ("; too thin to trust" if found["too_thin"] else "")
+# For a table: each figure's heading, and how it is written.
+CELLS: dict[str, Callable[[dict[str, Any]], str]] = {
+    "documents / groups": lambda found: f"{found['documents']:,} / {found['groups']:,}",
+    "largest group's share": lambda found: f"{found['largest_share']:.0%}",
+    "groups with a sensitive sentence": lambda found: f"{found['sensitive_groups']:,}",
+    "largest one's share of those": lambda found: f"{found['largest_sensitive_share']:.0%}",
+    "enough to go by": lambda found: "no, too thin to trust" if found["too_thin"] else "yes",
+}

@@ -46,6 +46,7 @@ def run(corpus: Corpus) -> str:
             "from_marks": int(votes["annotator"].str.startswith(MARKS).sum()),
             "adjudicated": int((merged["status"] == "adjudicated").sum()),
             "waiting": waiting,
+            "disputed": ["/".join(key) for key in merged.index[merged["status"] == "awaiting adjudication"]],
             "agreement": agreement,
             "orphans": orphans[["annotator", "type", "sentence_id", "label", "text"]].to_dict("records"),
         },

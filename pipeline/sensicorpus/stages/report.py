@@ -1,35 +1,34 @@
 """Write what the curator looks at: DVC metrics and plots, and report.html. The page quotes dropped text."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from sensicorpus.annotation import agreement
 from sensicorpus.core import tables
 from sensicorpus.core.ids import text_id
-from sensicorpus.core.trees import read_tree, unescape
 from sensicorpus.detectors.evaluation import printing
-from sensicorpus.formats.reasons import EXPLANATIONS
 from sensicorpus.release import audit
 from sensicorpus.release.manifest import MANIFEST, Release
 from sensicorpus.release.personal import Miss, Survey
+from sensicorpus.release.support import CELLS
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.attention import attention
+from sensicorpus.stages.shared.examples import drop_examples, example_tree
+from sensicorpus.stages.shared.explanations import explain
 from sensicorpus.support.files import write_json, write_text
 from sensicorpus.support.progress import bar
 from sensicorpus.support.sheet_writing import write_sheet
-from sensicorpus.support.workers import map_batches
 from sensicorpus.text.personal.policy import Policy
 from sensicorpus.text.personal.tagger import tag_with_cache
-from sensicorpus.text.quality import word_count
 
 MISSES = "likely-misses.csv"
-EXAMPLES, EXAMPLE_CHARACTERS = 3, 240
 # Lower edges, as in the thesis's Tables 10.2 and 10.3.
 CHARACTER_BINS = (0, 5, 20, 75, 125, 300, 500, 1000)
 WORD_BINS = (5, 10, 20, 30, 40, 50, 75, 100, 150)
@@ -46,6 +45,9 @@ def run(corpus: Corpus) -> str:
         )
     personal, misses = survey.counts(), survey.likeliest_misses()
     _write_misses(corpus.processed / MISSES, misses)
+    left = {kind: count for kind, count in personal["found"].items() if kind in manifest["build"].get("sought", ())}
+    items = attention(corpus, manifest, left, len(misses))
+    corpus.write_facts("report", {"attention": items})
     lengths = _lengths(corpus)
     write_json(corpus.processed / "metrics.json", _metrics(manifest, audited) | {"personal_found": personal["found"]})
     for name, counts in lengths.items():
@@ -68,14 +70,19 @@ def run(corpus: Corpus) -> str:
         lengths=lengths,
         benchmark=printing.tables(benchmark, corpus.source.benchmarked_in),
         curves=benchmark.get("ranking", {}).get("methods", {}),
-        explanations=EXPLANATIONS,
-        examples=_drop_examples(corpus),
-        tree=_example_tree(release),
+        explain=explain,
+        attention=items,
+        support_cells=CELLS,
+        examples=drop_examples(corpus),
+        tree=example_tree(release),
         thesis_sets={"silver": thesis.silver, "golden": thesis.golden},
         thesis_lengths=thesis.lengths,
     )
     write_text(corpus.processed / "report.html", page)
-    return f"see {corpus.processed.relative_to(corpus.root)}/report.html. {release.how_to_load(corpus.name)}"
+    lines = [release.how_to_load(corpus.name), *(f"  - {item['text']}" for item in items)]
+    report = f"{corpus.processed.relative_to(corpus.root)}/report.html"
+    lines.insert(1, f"These need your attention, and {report} has the details:" if items else f"See {report}")
+    return "\n".join(lines)
 
 
 def _write_misses(path: Path, misses: list[Miss]) -> None:
@@ -98,8 +105,7 @@ def _metrics(manifest: dict[str, Any], audited: dict[str, dict[str, Any]]) -> di
 def _lengths(corpus: Corpus) -> dict[str, dict[int, int]]:
     """Sentences in the thesis's bins: characters before filtering, words after it."""
     characters = (pc.utf8_length(batch["text"]).to_numpy() for batch in corpus.batches(tables.SEGMENTS, ["text"]))
-    kept = corpus.batches(tables.SENTENCES, ["tokens"])
-    words = map_batches(_word_counts, kept, corpus.params.workers)
+    words = map(_word_counts, corpus.batches(tables.SENTENCES, ["tokens"]))
     histograms = {}
     for name, edges, batches in (("characters", CHARACTER_BINS, characters), ("words", WORD_BINS, words)):
         counts = np.zeros(len(edges), int)
@@ -109,33 +115,7 @@ def _lengths(corpus: Corpus) -> dict[str, dict[int, int]]:
     return histograms
 
 
-def _word_counts(batch: Any) -> list[int]:
-    return list(map(word_count, batch["tokens"].to_pylist()))
-
-
-def _drop_examples(corpus: Corpus) -> dict[str, list[dict[str, Any]]]:
-    """For each reason, the first drops from different documents, with their text."""
-    examples: dict[str, list[dict[str, Any]]] = {}
-    counts: Counter[str] = Counter()
-    by_document: dict[str, list[dict[str, Any]]] = {}
-    for batch in corpus.batches(tables.DROPPED):
-        drops = batch.to_pandas().drop_duplicates(["reason", "doc_id"]).groupby("reason").head(EXAMPLES)
-        for drop in batch.take(drops.index.to_numpy()).to_pylist():
-            counts[drop["reason"]] += 1
-            if counts[drop["reason"]] <= EXAMPLES:
-                examples.setdefault(drop["reason"], []).append(drop)
-                by_document.setdefault(drop["doc_id"], []).append(drop)
-    for doc_id, text in corpus.select(tables.DOCUMENTS, "doc_id", by_document, ["doc_id", "text"]).to_numpy():
-        for drop in by_document[doc_id]:
-            drop["text"] = text[drop["start"] : min(drop["end"], drop["start"] + EXAMPLE_CHARACTERS)]
-    return examples
-
-
-def _example_tree(release: Release) -> Any:
-    """A tree small enough to draw, as nested pairs of a label and either children or a token."""
-    entry = max(release.manifest["sets"], key=lambda entry: entry["rows"])
-    path = release.file(release.split_file(entry["type"], entry["labels"], entry["split"]))
-    rows: list[Any] = next((batch.to_pylist() for batch in tables.read_batches(path, 500, ["tokens", "tree"])), [])
-    if not (row := min(rows, key=lambda row: abs(len(row["tokens"]) - 11), default=None)) or len(row["tokens"]) > 50:
-        return None
-    return read_tree(row["tree"], lambda tag, leaf: [tag, unescape(leaf)], lambda label, below: [label, below])
+def _word_counts(batch: pa.Table) -> np.ndarray:
+    """A word is a token with a letter or a digit."""
+    is_word = pc.match_substring_regex(pc.list_flatten(batch["tokens"]), r"[\pL\pN]")
+    return np.bincount(pc.list_parent_indices(batch["tokens"]).filter(is_word).to_numpy(), minlength=len(batch))

@@ -13,22 +13,13 @@ from sensicorpus.labelling.groups import group_documents
 from sensicorpus.labelling.marks import Mark, document_labels, sentence_votes
 from sensicorpus.labelling.silver import label_sentences
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared.attention import SILVER_FINDINGS
 from sensicorpus.stages.shared.entries import Finder, ListedLabels, listed_labels
 from sensicorpus.stages.shared.identity import track
 from sensicorpus.stages.shared.redacted import redaction_marks
 from sensicorpus.stages.shared.spans import span_marks
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.progress import bar, warn
-
-_WORDING = {
-    "labels_without_document": "Labelled, but not among the documents",
-    "labels_followed": "These rows' labels followed their documents to another name",
-    "documents_without_labels": "Without labels, so in no set",
-    "disputed_reviews": "Reviewers disagree on these, so they lack that label",
-    "copies_without_original": "These released copies fit no original",
-    "originals_with_several_copies": "These have several released copies that differ, so they get no labels",
-    "unsure_alignments": "Parts of these could not be aligned with their copies, and get no labels",
-}
 
 
 def run(corpus: Corpus) -> str:
@@ -96,7 +87,7 @@ def _document_labels(
     }
     for fact, names in facts.items():
         if names:
-            warn(f"{_WORDING[fact]}: {listing(names)}")
+            warn(f"{SILVER_FINDINGS[fact]}: {listing(names)}")
     if labels.empty and listed.unmatched and not listed.entries:
         raise SensicorpusError(
             f"'{corpus.name}' is empty: none of its documents has a label ({listing(unlabelled, 3)})."

@@ -20,7 +20,13 @@ def tree_file_batches(location: Path) -> Batches:
         least = ANNOTATORS / 2 if found.labels == "golden" else 0
         for lines in batched(read_set(found), 8192):
             rows = [
-                (text_id(text := " ".join(line.tokens)), line.document or None, text, int(value > least))
+                (
+                    text_id(text := " ".join(line.tokens)),
+                    line.document or None,
+                    text,
+                    line.document or None,
+                    int(value > least),
+                )
                 for line, value in lines
             ]
             yield (found.type, found.labels, found.split), pd.DataFrame(rows, columns=COLUMNS)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.release.dataverse.client import Dataverse
+from sensicorpus.release.dataverse.fetching import Published, PublishedRelease
 from sensicorpus.release.dataverse.metadata import missing_metadata
 from sensicorpus.release.dataverse.publishing import Publisher
 from sensicorpus.release.manifest import MANIFEST, Release
@@ -15,6 +16,7 @@ from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.runner import exclusively
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.http import is_loopback
+from sensicorpus.support.progress import warn
 from sensicorpus.workflows.pinning import pin_splits
 
 
@@ -52,3 +54,15 @@ def pin_splits_in_place(corpus: Corpus) -> None:
     """The pins record the splits as they are, so the release stays fresh."""
     if pin_splits(corpus):
         receipts.renew("split", corpus)
+
+
+def published_release(publisher: Publisher) -> Release | None:
+    """The latest published version, if there is one."""
+    if not publisher.record.doi:
+        return None
+    try:
+        return PublishedRelease(Published(publisher.record.doi, publisher.record.server))
+    except SensicorpusError as error:
+        if publisher.record.released:
+            warn(f"The published version could not be compared. {error}")
+        return None

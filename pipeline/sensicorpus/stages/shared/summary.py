@@ -51,6 +51,10 @@ def summarise(corpus: Corpus) -> dict[str, Any]:
         "funnel": {
             "files": corpus.count(tables.FILES),
             "documents": corpus.count(tables.DOCUMENTS),
+            "documents_with_text": sum(
+                pc.sum(pc.match_substring_regex(batch["text"], r"\S")).as_py()
+                for batch in corpus.batches(tables.DOCUMENTS, ["text"])
+            ),
             "sentences_found": corpus.count(tables.SEGMENTS),
             "sentences_of_prose": corpus.count(tables.FILTERED_OCCURRENCES),
             "sentences_kept": corpus.count(tables.FILTERED),

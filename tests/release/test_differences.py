@@ -37,7 +37,7 @@ def test_twins_do_not_stand_in_different_splits_and_audit_would_count_them(proje
         "too thin to trust" in path.read_text()
         for path in (corpus.release / "README.md", corpus.processed / "report.html")
     )
-    set_params(project, split={"by": "sentence"})
+    set_params(project, split={"by": "sentence", "test": 0.4})
     build(project, "own", "split")
     assert json.loads(run("audit", "own", "--json"))["SECRET-silver"]["test_with_twin"] > 0
 

@@ -91,7 +91,7 @@ def test_a_missing_benepar_extra_is_reported_before_any_download(project, monkey
 
 
 def test_a_stage_run_too_early_says_what_to_run(project):
-    assert "The extract stage has not run" in run("clean", "sample", status=2)
+    assert "The download stage has not run" in run("clean", "sample", status=2)
 
 
 def test_importing_the_package_and_its_commands_loads_nothing_heavy():

@@ -46,7 +46,9 @@ def _form(asked: dict[str, str], **more: Any) -> str:
     types = _scanner().types()
     type = asked["type"] if asked.get("type") in types else next(iter(types), "")
     rows = reader.load(g.build.corpus.release, type, split="test", columns=["text", "label"]) if type else None
-    by_label = {label: [] if rows is None else rows["text"][rows["label"] == label].tolist() for label in (1, 0)}
+    by_label: dict[int, list[str]] = {
+        label: [] if rows is None else rows["text"][rows["label"] == label].tolist() for label in (1, 0)
+    }
     examples = [
         (label, text) for label, texts in by_label.items() for text in random.sample(texts, min(EXAMPLES, len(texts)))
     ]

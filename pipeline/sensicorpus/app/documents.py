@@ -105,7 +105,7 @@ def view(document: Document) -> dict[str, Any]:
     verdicts, drops = build.verdicts(), build.index.drops(doc_id)
     verdict, sentences = verdicts.get(doc_id, Verdict([])), build.index.sentences(doc_id)
     probabilities = ranking.probabilities(doc_id) if ranking else {}
-    marks = [Mark(*hit, "hit") for hit in build.index.hits(doc_id, parse(request.args.get("q", "")))]
+    marks = [Mark(start, end, "hit") for start, end in build.index.hits(doc_id, parse(request.args.get("q", "")))]
     if ranking and probabilities and not marks:
         flagged = [type for type, chance in probabilities.items() if chance >= ranking.thresholds[type]]
         for type in flagged or [max(probabilities, key=probabilities.__getitem__)]:

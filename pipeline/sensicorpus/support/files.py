@@ -60,7 +60,7 @@ def file_hash(path: Path, algorithm: str = "sha256") -> str:
 
 
 def list_files(folder: Path, without: Iterable[Path | None] = ()) -> dict[str, Path]:
-    """Every file by its path within the folder. Links are followed, each folder once. `without` may name folders too."""
+    """Every file by its path within the folder, but for those in `without`. Links are followed, each folder once."""
     if not folder.is_dir():
         raise SensicorpusError(f"The documents folder {folder} does not exist.")
     left_out = {path.resolve() for path in without if path} - {folder.resolve()}

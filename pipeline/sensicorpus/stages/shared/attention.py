@@ -71,7 +71,8 @@ def _lists(corpus: Corpus, manifest: dict[str, Any]) -> Iterator[tuple[str, list
 def _why_thin(behind: dict[str, Any]) -> str:
     if not behind.get("sensitive_groups"):
         return "it has no sensitive sentence"
-    return f"groups with a sensitive sentence: {behind['sensitive_groups']}; one has {behind['largest_sensitive_share']:.0%} of them"
+    groups, share = behind["sensitive_groups"], behind["largest_sensitive_share"]
+    return f"its sensitive sentences come from {groups} group{'s' * (groups > 1)}, {share:.0%} of them from one"
 
 
 def _extraction(corpus: Corpus) -> Iterator[Item]:

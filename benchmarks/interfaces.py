@@ -10,8 +10,11 @@ import re
 import statistics
 import sys
 import time
+from functools import partial
 from pathlib import Path
+from urllib.parse import urljoin
 
+import lxml.html
 import numpy as np
 import pandas as pd
 import requests
@@ -48,11 +51,11 @@ def time_reading(corpus: str, type: str) -> None:
     path = Path("processed", corpus, "release", type, "silver/train.parquet")
     rows, peer = len(pd.read_parquet(path)), median_seconds(lambda: pd.read_parquet(path))
     show(f"load, {rows:,} rows", median_seconds(lambda: sensicorpus.load(corpus, type)), "read_parquet", peer)
-    for command in ("list", "audit"):
-        show(command, measure("sensicorpus", command, corpus).seconds)
+    for command in (["list"], ["audit"], ["diff", corpus]):
+        show(command[0], measure("sensicorpus", *command, corpus).seconds)
 
 
-def time_annotation(corpus: str) -> None:
+def time_agreement() -> None:
     from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
     table = pd.DataFrame(np.random.default_rng(0).integers(5, size=(100_000, 5)))
@@ -63,23 +66,45 @@ def time_annotation(corpus: str) -> None:
         "statsmodels' kappa",
         peer,
     )
+
+
+def time_pages(corpus: str) -> None:
     started, session = time.perf_counter(), requests.Session()
-    session.headers["X-Name"] = f"timer-{os.getpid()}"
-    with running("annotate", corpus) as (_, address):
-        show("annotate, until it serves", time.perf_counter() - started)
-        state = session.get(f"{address}api/task").json()
+    with running("serve", corpus, "--user", f"timer-{os.getpid()}:curator") as (_, (link,)):
+        show("serve, until it answers", time.perf_counter() - started)
+        site = session.get(link).url
+        session.post(f"{site}annotate/draw").raise_for_status()
+        static = median_seconds(lambda: session.get(f"{site}static/style.css"), 30)
+        for name, address in (
+            ("overview", ""),
+            ("search, a common word", "documents?q=the"),
+            ("search, a phrase and a prefix", 'documents?q="price cap" OR regulat* -gas&split=train'),
+        ):
+            show(name, median_seconds(partial(_get, session, site + address), 9), "a static file", static)
+        hits = lxml.html.fromstring(session.get(f"{site}documents?q=the").text).xpath("//article//a/@href")
+        opened = (session.get(site + hit[1:]) for hit in hits)
+        show("opening a document", median_seconds(lambda: next(opened), len(hits)), "a static file", static)
+        for name, address, fields in (("a vote", "annotate", {"vote": "sensitive"}), ("a review", "review", {})):
+            while "being ranked" in (page := session.get(site + address)).text:
+                pass
+            pages = [page]
+            if lxml.html.fromstring(page.text).forms:
+                show(
+                    f"{name} and the next page",
+                    median_seconds(partial(_decide, session, pages, fields), 25),
+                    "a static file",
+                    static,
+                )
 
-        def vote() -> None:
-            state.update(
-                session.post(f"{address}api/vote", json={"task": state["card"]["name"], "vote": "skip"}).json()
-            )
 
-        show(
-            "a vote and the next task",
-            median_seconds(vote, 30),
-            "a static file",
-            median_seconds(lambda: session.get(address), 30),
-        )
+def _get(session: requests.Session, address: str) -> None:
+    session.get(address).raise_for_status()
+
+
+def _decide(session: requests.Session, pages: list[requests.Response], fields: dict[str, str]) -> None:
+    form = lxml.html.fromstring(pages[-1].text).forms[0]
+    pages.append(session.post(urljoin(pages[-1].url, form.get("action")), [*form.form_values(), *fields.items()]))
+    pages[-1].raise_for_status()
 
 
 def time_detectors(corpus: str, type: str, folder: str) -> None:
@@ -95,28 +120,14 @@ def time_detectors(corpus: str, type: str, folder: str) -> None:
         re.findall(r"of ([\d,]+) sentences", cost.output)[0],
     )
     print(f"scan of {all_found} sentences: {cost}, {distinct / cost.seconds:.0f} distinct sentences a second")
-    with running("serve", corpus) as (_, address):
-        texts = iter(
-            [Path("page.txt").read_text().replace(" so ", f" {word} ") for word in ["and", "but", "yet", "now", "too"]]
-        )
-        body = {"type": type, "detectors": ["MiniLM"]}
-        show(
-            "detect page, 500 words",
-            median_seconds(
-                lambda: requests.post(f"{address}api/detect", json=body | {"text": next(texts)}).raise_for_status()
-            ),
-        )
-        show(
-            "browse page, a search",
-            median_seconds(lambda: requests.get(f"{address}api/search?text=the").raise_for_status()),
-        )
 
 
 def main(project: str, corpus: str, folder: str = "") -> None:
     os.chdir(project)
     type = sensicorpus.contents(corpus).sort_values("rows")["type"].iloc[-1]
     time_reading(corpus, type)
-    time_annotation(corpus)
+    time_agreement()
+    time_pages(corpus)
     if folder:
         time_detectors(corpus, type, folder)
 

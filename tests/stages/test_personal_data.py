@@ -89,7 +89,8 @@ def test_a_scan_gives_each_detector_the_form_that_it_was_trained_on(unbuilt, tmp
         assert name in row.text
         return row.probability
 
-    assert scan("Ada Quill") == scan("Kenji Morita") == scan("[PERSON]")
+    for options in (("--detector", "MiniLM"), ("--corpus", unbuilt / "processed/own/release")):
+        assert scan("Ada Quill", *options) == scan("Kenji Morita", *options) == scan("[PERSON]", *options)
     train = sensicorpus.load("own", "SECRET")
     detectors.create("MiniLM").fit(train[~train["text"].str.contains("PERSON")]).save(tmp_path / "names.npz")
     assert len({scan(name, "--detector", tmp_path / "names.npz") for name in ("Ada Quill", "Kenji Morita")}) == 2

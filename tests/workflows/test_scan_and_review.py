@@ -38,7 +38,7 @@ def test_the_exit_status_tells_found_none_and_error_apart(corpus, tmp_path):
     folder.mkdir()
     (folder / "clean.txt").write_text(memo(100))
     (folder / "empty.txt").write_text("")
-    assert "Training MiniLM" in scan(folder, status=0)[1]
+    assert "Training Screen" in scan(folder, status=0)[1]
     (folder / "leak.txt").write_text(text := f"{memo(102)}\n\n{LEAK}")
     rows, output = scan(folder, status=1)
     ((file, start, end),) = rows[rows["flagged"]][["file", "start", "end"]].to_numpy()
@@ -75,7 +75,7 @@ def test_other_detectors_and_saved_files_can_be_named(corpus, tmp_path):
     by_name, _ = scan(tmp_path / "leak.txt", "--detector", "recnn", status=1)
     (saved,) = corpus.processed.glob("detectors/FRAUD/RecNN/*.npz")
     assert scan(tmp_path / "leak.txt", "--detector", saved, status=1)[0].equals(by_name)
-    assert "Choose from: MiniLM" in scan(tmp_path / "leak.txt", "--detector", "Keyword-Max", status=2)[1]
+    assert "Choose from: Screen, MiniLM" in scan(tmp_path / "leak.txt", "--detector", "Keyword-Max", status=2)[1]
 
 
 def test_predictions_are_marked_and_hold_nothing_from_dev_test_or_the_withhold_list(corpus, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ import click
 from sensicorpus.cli.common import comma_list, corpus_argument, echo_table, open_corpus
 from sensicorpus.cli.serving import open_workbench, server_options
 from sensicorpus.support.errors import SensicorpusError, require_detectors
+from sensicorpus.support.files import atomic
 
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -58,68 +60,102 @@ def benchmark(name: str, as_json: bool, if_enabled: bool, **chosen: Any) -> None
 )
 @click.option("--corpus", required=True, help="The corpus whose types to look for: a name, a release folder or a doi:.")
 @comma_list("--types", help="Only these types.")
-@click.option("--detector", help="A detector's name, or a saved one's file with one type.  [default: MiniLM]")
+@click.option("--detector", help="A detector's name, or a saved one's file with one type.  [default: Screen]")
 @click.option(
-    "--threshold", type=click.FloatRange(0, 1, min_open=True), help="Flag from here up.  [default: set on dev]"
+    "--recall",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    help="The share of the sensitive documents to find.  [default: 0.9]",
+)
+@click.option(
+    "--threshold", type=click.FloatRange(0, 1, min_open=True), help="Flag from here up, in place of --recall."
 )
 @click.option("--all", "show_all", is_flag=True, help="Show the sentences that are not flagged too.")
 @click.option("--json", "as_json", is_flag=True, help="Print every sentence as JSON Lines.")
-@click.option("--to", "target", type=NEW_FILE, help="Write every sentence to a .jsonl or .parquet file.")
+@click.option(
+    "--to",
+    "target",
+    type=NEW_FILE,
+    help="Write the findings to .xlsx or .csv, or every sentence to .jsonl or .parquet.",
+)
+@click.option(
+    "--marked",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a highlighted copy of each flagged document into this folder, in place of earlier copies.",
+)
 def scan(
     paths: tuple[Path, ...],
     corpus: str,
     types: list[str],
     detector: str | None,
+    recall: float | None,
     threshold: float | None,
     show_all: bool,
     as_json: bool,
     target: Path | None,
+    marked: Path | None,
 ) -> None:
-    """Find sensitive sentences in files and folders.
+    """Find sensitive documents, and the sentences in them.
 
     Exit status: 0 if none is found, 1 if some are, and 2 on an error or if anything could not be read.
     """
     require_detectors()
     from sensicorpus.detectors import DEFAULT
+    from sensicorpus.detectors.outputs.marked import MarkedCopies
+    from sensicorpus.detectors.reading import shown_name
     from sensicorpus.support.progress import note, warn
     from sensicorpus.workflows import scanning
 
-    scanner = scanning.Scanner.open(corpus)
-    types, detector = scanner.store.release.types(types), detector or DEFAULT
-    if Path(detector).is_file() and len(types) > 1:
+    scanner, detector = scanning.Scanner.open(corpus), detector or DEFAULT
+    if Path(detector).is_file() and len(scanner.store.release.types(types)) > 1:
         raise SensicorpusError("A saved detector knows one type. Say which with --types.")
+    if recall and (threshold or detector.casefold() != DEFAULT.casefold()):
+        raise SensicorpusError(f"--recall sets the threshold of {DEFAULT}. Leave out --threshold and --detector.")
+    if marked and marked.exists() and any(not path.match("*.proposals.*") for path in marked.iterdir()):
+        raise SensicorpusError(f"{marked} holds other files. Name a new folder for the marked copies.")
+    files = {shown_name(path): path for path in scanning.files_in(paths)}
+    counts: Counter[str] = Counter()
     with ExitStack() as stack:
-        write = stack.enter_context(scanning.result_file(target)) if target else None
-        chosen = {type: scanner.store.open(type, detector) for type in types}
-        passages, flagged, unread = 0, 0, 0
-        for rows, problems in scanner.scan(list(paths), chosen, threshold):
-            passages, unread = passages + len(rows) // len(types), unread + len(problems)
-            flagged += len(rows[rows["flagged"]].drop_duplicates(["file", "start", "end"]))
-            for problem in problems:
-                warn(problem)
+        write = stack.enter_context(scanning.result_file(target, scanner)) if target else None
+        choices = scanner.choose(types, detector, recall or scanning.RECALL, threshold)
+        for type, choice in choices.items():
+            note(f"{type}: {choice.promise.words}")
+        copies = marked and MarkedCopies(stack.enter_context(atomic(marked.resolve())), scanner.extracting)
+        for examined in scanner.scan(list(files.values()), choices):
+            for document in examined:
+                counts.update(documents=1, flagged=bool(document.flagged), unread=len(document.problems))
+                for problem in document.problems:
+                    warn(problem)
+                if copies and document.flagged:
+                    copies.write(document, files[document.read.file])
+                if not (write or as_json) and (show_all or document.flagged):
+                    _echo_findings(document, show_all)
             if write:
-                write(rows)
+                write(examined)
             if as_json:
-                sys.stdout.write(scanning.json_lines(rows))
-            elif not write:
-                _echo_findings(rows if show_all else rows[rows["flagged"]])
+                sys.stdout.write(scanning.json_lines(scanning.sentence_rows(examined)))
     note(
-        f"{flagged:,} of {passages:,} sentences flagged"
-        + (f"; {unread:,} files or pages could not be read" * bool(unread))
+        f"{counts['flagged']:,} of {counts['documents']:,} documents flagged"
+        + (f"; {counts['unread']:,} files or pages could not be read" * bool(counts["unread"]))
     )
-    sys.exit(2 if unread else int(flagged > 0))
+    sys.exit(2 if counts["unread"] else int(counts["flagged"] > 0))
 
 
-def _echo_findings(rows: Any) -> None:
-    for file, found in rows.groupby("file", sort=False):
-        echo_table([[file]])
-        lines = []
-        for (start, end), scores in found.groupby(["start", "end"], sort=False):
-            first = scores.iloc[0]
-            page = f"p. {first['page']:.0f}  " if first["page"] and first["page"] > 0 else ""
-            chances = " ".join(f"{row.type} {row.probability:.2f}{'*' * row.flagged}" for row in scores.itertuples())
-            lines.append(["", f"{page}{start}-{end}", chances, first["text"][:160] + "…" * (len(first["text"]) > 160)])
-        echo_table(lines)
+def _echo_findings(document: Any, show_all: bool) -> None:
+    """A star marks what is flagged."""
+    findings = document.findings.items()
+    scores = " ".join(f"{type} {found.probability:.2f}{'*' * found.flagged}" for type, found in findings)
+    echo_table([[f"{document.name} {document.read.document.name}".strip(), scores]])
+    flagged = {(type, start) for type, found in findings for start, _, _ in found.passages}
+    lines = []
+    for at, passage in enumerate(document.read.passages):
+        stars = {type: "*" * ((type, passage["start"]) in flagged) for type, _ in findings}
+        if show_all or any(stars.values()):
+            page, text = f"p. {passage['page']}  " if passage["page"] else "", passage["text"]
+            chances = " ".join(f"{type} {found.chances[at]:.2f}{stars[type]}" for type, found in findings)
+            lines.append(
+                ["", f"{page}{passage['start']}-{passage['end']}", chances, text[:160] + "…" * (len(text) > 160)]
+            )
+    echo_table(lines)
 
 
 @click.command()

@@ -1,6 +1,6 @@
 """Detectors of sensitive text, behind one interface: `fit`, `probabilities`, `save` and `load`."""
 
 from sensicorpus.detectors.base import Detector, Options
-from sensicorpus.detectors.registry import DEFAULT, create, load
+from sensicorpus.detectors.registry import DEFAULT, create, described, load
 
-__all__ = ["DEFAULT", "Detector", "Options", "create", "load"]
+__all__ = ["DEFAULT", "Detector", "Options", "create", "described", "load"]

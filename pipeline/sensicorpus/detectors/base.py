@@ -90,6 +90,7 @@ class Model(NamedTuple):
     reads: Literal["sentences", "documents"] = "sentences"
     place: int = 100  # in the benchmark's tables, where the lowest comes first
     is_usable: bool = True  # on new text; a baseline or an oracle is not
+    about: str = ""  # one plain sentence, for the page that offers it
 
 
 def read_saved(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:

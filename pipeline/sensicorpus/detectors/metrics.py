@@ -88,6 +88,16 @@ def score(
     }
 
 
+def weighted_score(
+    scores: np.ndarray, flagged: np.ndarray, labels: np.ndarray, weights: np.ndarray
+) -> dict[str, float]:
+    """Each measure, with every row counting as much as its weight."""
+    values = from_counts(*confusion(flagged, labels, weights)) | {
+        "ap": _Ranking(scores, labels).average_precision(weights)
+    }
+    return {name: round(float(value), 6) for name, value in values.items()}
+
+
 def only_right(right: np.ndarray, other_right: np.ndarray) -> float | None:
     """Of the rows that one model gets right, the share that the other does not: the thesis's Equation 5.1."""
     return round(float((~other_right[right]).mean()), 6) if right.any() else None

@@ -1,7 +1,7 @@
 """Every sentence of a new text. Nothing is filtered out, since a leak can be short or stand in a signature."""
 
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
 from sensicorpus.formats.documents import HIDDEN_TEXT, NOTHING_TO_READ, Document
 from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
@@ -43,17 +43,39 @@ def unread_parts(name: str, document: Document) -> list[str]:
     ]
 
 
-def read_files(
-    options: ExtractOptions, kinds: frozenset[str], files: list[Path]
-) -> tuple[list[dict[str, Any]], list[str]]:
-    rows, unread = [], []
-    for path in files:
-        for document in extract(path.name, read_file(path, options), options):
-            name, pages = (
-                str(path).encode(errors="backslashreplace").decode(),
-                PageNumbers(document.text, document.format),
-            )
-            place = {"doc_id": name + document.suffix}
-            rows += [found | place | {"page": pages.at(found["start"])} for found in passages(document.text, kinds)]
-            unread += unread_parts(name, document)
-    return rows, unread
+class Read(NamedTuple):
+    """A file, or a document inside one."""
+
+    file: str
+    document: Document
+    passages: list[dict[str, Any]]
+
+    @property
+    def name(self) -> str:
+        return self.file + self.document.suffix
+
+    @property
+    def text(self) -> str:
+        return self.document.text
+
+    def problems(self) -> list[str]:
+        return unread_parts(self.file, self.document)
+
+
+def read_data(
+    options: ExtractOptions, kinds: frozenset[str], name: str, data: bytes | None, format: str = ""
+) -> list[Read]:
+    found = []
+    for document in extract(PurePath(name).name, data, options, format):
+        pages = PageNumbers(document.text, document.format)
+        own = [passage | {"page": pages.at(passage["start"])} for passage in passages(document.text, kinds)]
+        found.append(Read(name, document, own))
+    return found
+
+
+def read_files(options: ExtractOptions, kinds: frozenset[str], files: list[Path]) -> list[Read]:
+    return [read for path in files for read in read_data(options, kinds, shown_name(path), read_file(path, options))]
+
+
+def shown_name(path: Path) -> str:
+    return str(path).encode(errors="backslashreplace").decode()

@@ -8,7 +8,8 @@ from sensicorpus.detectors.base import Detector, Model, Options, read_saved
 from sensicorpus.support.errors import SensicorpusError, listing
 from sensicorpus.support.registry import discover
 
-DEFAULT = "MiniLM"
+DEFAULT = "Screen"  # of `scan`
+BEST_FOR_SENTENCES = "MiniLM"
 
 
 @cache
@@ -27,9 +28,15 @@ def names(reads: str) -> list[str]:
 
 
 def usable_names() -> list[str]:
-    """Of those that can scan new text, the default first."""
+    """Of the sentence detectors that can scan new text, the best first."""
     usable = [name for name in names("sentences")[::-1] if all_models()[name].is_usable]
-    return sorted(usable, key=lambda name: name != DEFAULT)
+    return sorted(usable, key=lambda name: name != BEST_FOR_SENTENCES)
+
+
+def described() -> dict[str, str]:
+    """Each detector that `scan` can use, the default first."""
+    about = "Judges the whole document, aims at a stated recall, and marks the few sentences that weigh most."
+    return {DEFAULT: about} | {name: all_models()[name].about for name in usable_names()}
 
 
 def model_name(written: str, among: Iterable[str] = ()) -> str:

@@ -18,6 +18,7 @@ from sensicorpus.text.personal import FIRST_KINDS, KINDS, PLACEHOLDERS, find_pri
 from sensicorpus.text.personal.documents import find_in_documents
 from sensicorpus.text.personal.policy import Passages, Policy
 from sensicorpus.text.personal.tagger import tag_in_memory
+from sensicorpus.text.spans import Span
 from sensicorpus.text.tokens import tokenize
 
 COLUMNS = ["doc_id", "page", "start", "end", "part", "text", "tokens", "original", "details", "name_lines"]
@@ -34,7 +35,7 @@ def score(rows: pd.DataFrame, detectors: Mapping[str, Detector], policy: Policy)
     for key, detector in detectors.items():
         kinds, embeddings = _kinds_seen(detector, policy), detector.options.embeddings
         if kinds not in forms:
-            forms[kinds] = _masked(rows, policy, kinds, embeddings)
+            forms[kinds] = masked_rows(rows, policy, kinds, embeddings)
         if detector.needs_trees and "tree" not in forms[kinds]:
             forms[kinds]["tree"] = _trees(forms[kinds]["tokens"], embeddings)
         scores[key] = detector.probabilities(forms[kinds])
@@ -46,8 +47,20 @@ def _kinds_seen(detector: Detector, policy: Policy) -> frozenset[str]:
     return frozenset(kind for kind in KINDS if PLACEHOLDERS[kind] in detector.placeholders) | policy.kinds & FIRST_KINDS
 
 
-def _masked(rows: pd.DataFrame, policy: Policy, kinds: frozenset[str], embeddings: Path | None) -> pd.DataFrame:
+def masked_rows(rows: pd.DataFrame, policy: Policy, kinds: frozenset[str], embeddings: Path | None) -> pd.DataFrame:
     """The rows as a release with those kinds masked would have them. A document's rows lie together."""
+    originals = rows["original"].tolist()
+    texts = list(map(with_placeholders, originals, find_in_rows(rows, policy, kinds, embeddings)))
+    before = zip(texts, rows["text"], rows["tokens"], strict=True)
+    return rows.assign(
+        text=texts, tokens=[tokens if text == shown else tokenize(text) for text, shown, tokens in before]
+    )
+
+
+def find_in_rows(
+    rows: pd.DataFrame, policy: Policy, kinds: frozenset[str], embeddings: Path | None
+) -> list[list[Span]]:
+    """The personal data of those kinds in each row's `original`."""
     originals = rows["original"].tolist()
     details = rows["details"] if kinds == policy.kinds else [find_private(text, kinds) for text in originals]
     documents = []
@@ -55,12 +68,7 @@ def _masked(rows: pd.DataFrame, policy: Policy, kinds: frozenset[str], embedding
     for _, own in groupby(zip(*columns, strict=True), itemgetter(0)):
         _, sentences, found, is_prose, lines = zip(*own, strict=True)
         documents.append(Passages(sentences, found, [*compress(sentences, is_prose), *chain(*lines)]))
-    spans = chain(*find_in_documents(documents, replace(policy, kinds=kinds), _tag(embeddings)))
-    texts = list(map(with_placeholders, originals, spans))
-    before = zip(texts, rows["text"], rows["tokens"], strict=True)
-    return rows.assign(
-        text=texts, tokens=[tokens if text == shown else tokenize(text) for text, shown, tokens in before]
-    )
+    return list(chain(*find_in_documents(documents, replace(policy, kinds=kinds), _tag(embeddings))))
 
 
 _tag = cache(tag_in_memory)

@@ -22,7 +22,7 @@ class DetectorStore:
         self._loaded: dict[tuple[str, str], Detector] = {}
         self._lock = threading.Lock()
 
-    def get(self, type: str, model: str = registry.DEFAULT) -> Detector:
+    def get(self, type: str, model: str = registry.BEST_FOR_SENTENCES) -> Detector:
         """Trains the detector the first time that it is asked for."""
         key = self.release.types([type])[0], registry.model_name(model, registry.usable_names())
         with self._lock:

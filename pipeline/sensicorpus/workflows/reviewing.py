@@ -5,15 +5,22 @@ import pandas as pd
 
 from sensicorpus import reader
 from sensicorpus.core import tables
+from sensicorpus.core.chance import lots
 from sensicorpus.detectors import ranking
-from sensicorpus.detectors.base import Options
+from sensicorpus.detectors.base import Options, groups_of
 from sensicorpus.detectors.metrics import confusion
+from sensicorpus.detectors.screening.features import Space, count_documents
+from sensicorpus.detectors.screening.learning import learn
+from sensicorpus.detectors.screening.queue import ORDERS, Pile, Ranking
+from sensicorpus.detectors.screening.screen import Definition, Design, wording
 from sensicorpus.detectors.triage import Triage, trainable
 from sensicorpus.stages.corpus import Corpus
-from sensicorpus.stages.shared.document_rows import document_batches, document_labels, documents
+from sensicorpus.stages.shared.document_rows import document_batches, documents
 from sensicorpus.support.errors import SensicorpusError, listing
-from sensicorpus.support.progress import counted, warn
+from sensicorpus.support.progress import counted, note, warn
 from sensicorpus.workflows.scanning import Scanner
+
+__all__ = ["ORDERS", "Ranker", "Ranking", "predict_documents", "ranked_sentences"]
 
 
 def predict_documents(corpus: Corpus, labels: pd.DataFrame, wanted: set[str]) -> tuple[Triage, pd.DataFrame]:
@@ -32,36 +39,38 @@ def predict_documents(corpus: Corpus, labels: pd.DataFrame, wanted: set[str]) ->
     return triage, pd.concat(found) if found else pd.DataFrame(columns=types, dtype=float)
 
 
-def review_queue(corpus: Corpus) -> list[dict]:
-    """Every document with a type still to judge, the one whose review should gain most first."""
-    labels = document_labels(corpus)
-    wanted = set(corpus.frame(tables.DOCUMENTS, ["doc_id"])["doc_id"]) - set(labels.dropna().index)
-    if not wanted:
-        raise SensicorpusError(
-            f"Every document of '{corpus.name}' has its labels. Put new ones in its documents folder and run: "
-            f"dvc repro report@{corpus.name}"
+class Ranker:
+    """Reads all that it needs at once, so that a rebuild under it does no harm."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._embeddings, self._seed = corpus.params.parse.embeddings, corpus.params.seed
+        rows = documents(corpus, set(corpus.frame(tables.DOCUMENTS, ["doc_id"])["doc_id"]), "original")
+        if rows.empty:
+            raise SensicorpusError(f"No document of '{corpus.name}' has any text.")
+        note(f"Reading {len(rows):,} documents.")
+        counted = count_documents(rows["text"].tolist(), rows["sentences"].tolist(), self._embeddings, remember=True)
+        spans = corpus.frame(tables.SEGMENTS, ["doc_id", "start", "end"]).groupby("doc_id", sort=False)
+        offsets = {doc_id: own[["start", "end"]].to_numpy() for doc_id, own in spans}
+        self._groups = groups_of(rows)
+        self._pile = Pile(
+            rows.index.tolist(),
+            Design(Space.fit(counted), counted),
+            rows["sentences"].tolist(),
+            [offsets.get(doc_id, np.zeros((0, 2), int)) for doc_id in rows.index],
+            np.argsort(lots(rows.index, "review", self._seed), kind="stable"),
+            self._embeddings,
         )
-    triage, probabilities = predict_documents(corpus, labels, wanted)
-    if unreadable := sorted(wanted - set(probabilities.index)):
-        warn(f"These gave no text, so they are not ranked and need opening by other means: {listing(unreadable)}")
-    judged = labels.reindex(probabilities.index)
-    unjudged = probabilities.where(judged[triage.types].isna())
-    flagged = probabilities >= triage.thresholds
-    utility = ranking.utility(
-        unjudged.to_numpy(), flagged.to_numpy(), ranking.gains(triage.expected_counts(len(unjudged)))
-    )
-    suggested = judged.fillna(flagged.astype(float)).fillna(0).astype(int)
-    queue = [
-        {
-            "doc_id": doc_id,
-            "labels": given,
-            "probabilities": {type: p for type, p in chances.items() if not np.isnan(p)},
-        }
-        for doc_id, given, chances in zip(
-            judged.index, suggested.to_dict("records"), unjudged.to_dict("records"), strict=True
-        )
-    ]
-    return [queue[at] for at in np.argsort(-utility, kind="stable")]
+
+    def rank(
+        self, types: dict[str, str], labels: dict[str, dict[str, int]], reviewed: list[str], recall: float = 0.9
+    ) -> Ranking:
+        """`types` has the definitions, `labels` all that hold now, and `reviewed` the doc_ids in their order."""
+        pile, learnt = self._pile, {}
+        known = np.array([[labels.get(doc_id, {}).get(type) for type in types] for doc_id in pile.doc_ids], float)
+        for (type, text), own in zip(types.items(), known.T, strict=True):
+            definition = Definition.fit(wording(type, text), pile.design.counted, self._embeddings)
+            learnt[type] = learn(pile.design, definition, own, self._groups, self._seed)
+        return Ranking(pile, learnt, known, reviewed, recall)
 
 
 def ranked_sentences(corpus: Corpus, type: str) -> list[str]:

@@ -22,6 +22,11 @@ class Shown(NamedTuple):
 def tables(results: dict[str, Any], paper: str) -> Iterator[Shown]:
     for type, found in results.get("sentences", {}).items():
         shown = [_sentence_table(type, setting, table, paper) for setting, table in found["tables"].items()]
+        shown += [
+            _weighted_table(type, setting, own)
+            for setting, table in found["tables"].items()
+            if (own := table.get("weighted"))
+        ]
         shown = shown or [Shown(f"{type}: sentences", [], [])]
         shown[-1].notes.extend(found["notes"])
         yield from shown
@@ -64,6 +69,11 @@ def _sentence_table(type: str, setting: str, table: dict[str, Any], paper: str) 
         )
     sizes = f"{table['sensitive']:,} of {table['rows']:,} test sentences sensitive; documents: {table['documents']:,}"
     return Shown(f"{type}, {_SETTINGS[setting]} (%, with 95% intervals; {sizes})", rows, notes)
+
+
+def _weighted_table(type: str, setting: str, models: dict[str, dict[str, float]]) -> Shown:
+    rows = [[name, *(_percent(scores[measure]) for measure in NAMES)] for name, scores in models.items()]
+    return Shown(f"{type}, {_SETTINGS[setting]} (%, by the release's weights)", [["model", *NAMES.values()], *rows], [])
 
 
 def _document_table(type: str, found: dict[str, Any], paper: str) -> Shown:

@@ -11,7 +11,7 @@ from sensicorpus.detectors import registry
 from sensicorpus.detectors.base import Detector, Options, groups_of
 from sensicorpus.detectors.embedding.encoder import encoder
 from sensicorpus.detectors.folds import fold_numbers
-from sensicorpus.detectors.metrics import only_right, score
+from sensicorpus.detectors.metrics import only_right, score, weighted_score
 from sensicorpus.detectors.training import Splits, load_splits
 from sensicorpus.release.manifest import Release
 from sensicorpus.support.progress import bar
@@ -134,15 +134,19 @@ def benchmark_type(
 
 def _table(test: pd.DataFrame, answers: dict[str, Answers], seed: int) -> dict[str, Any]:
     labels, documents = test["label"].to_numpy(), groups_of(test, "doc_id")
+    weights = test["weight"].to_numpy() if "weight" in test else np.ones(len(test))
     right = {name: found.flagged == labels for name, found in answers.items()}
     if all(name in right for name in _RULES):
         right["Intersect"] = np.all([right[name] for name in _RULES], axis=0)
-    references = [name for name in ("RecNN", registry.DEFAULT) if name in right]
+    references = [name for name in ("RecNN", registry.BEST_FOR_SENTENCES) if name in right]
     return {
         "rows": len(test),
         "sensitive": int(labels.sum()),
         "documents": int(documents.max() + 1),
         "models": {name: score(a.scores, a.flagged, labels, documents, seed) | a.facts for name, a in answers.items()},
+        "weighted": {
+            name: weighted_score(a.scores, a.flagged, labels, weights) for name, a in answers.items() if np.ptp(weights)
+        },
         "only_right": {
             one: {other: only_right(right[one], right[other]) for other in right if other != one} for one in references
         },

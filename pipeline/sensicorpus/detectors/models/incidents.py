@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
+from pandas import DataFrame, Index
+from scipy import sparse
 from scipy.special import xlogy
 
 from sensicorpus.core.trees import tagged_leaves
 from sensicorpus.detectors.base import Detector, Model, sigmoid
 from sensicorpus.detectors.models.keywords import ngrams
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-FEATURES = 8192
+FEATURES, REMEMBERED_DOCUMENTS = 8192, 5000
 TREES, DEPTH = 400, 20
 _CONTENT_TAGS = ("NN", "VB", "JJ", "RB")
 _WORD = re.compile(r"[^\W\d_][\w'-]*")
@@ -58,32 +58,51 @@ def mutual_information(present: Any, labels: np.ndarray) -> np.ndarray:
     return (xlogy(joint, joint) - xlogy(joint, independent.clip(1e-300))).sum(axis=(0, 1)) / np.log(2)
 
 
-def _lemma_ngrams(lemmas: list[tuple[str, str]]) -> list[str]:
-    return ngrams([lemma for _, lemma in lemmas])
+class _Ngrams(NamedTuple):
+    """Those of one document. Their hashes stand for them in arrays, and are never saved."""
+
+    words: list[str]
+    hashes: np.ndarray
+    counts: np.ndarray
+
+
+@lru_cache(REMEMBERED_DOCUMENTS)  # every fold and every model asks for the same documents
+def _counted(lemmas: tuple[tuple[str, str], ...]) -> _Ngrams:
+    counts = Counter(ngrams([lemma for _, lemma in lemmas]))
+    return _Ngrams(list(counts), np.array(list(map(hash, counts)), np.int64), np.array(list(counts.values()), float))
+
+
+def _matrix(documents: list[_Ngrams], hashes: np.ndarray) -> sparse.csr_array:
+    """The counts, with a column for each of the hashes."""
+    columns = Index(hashes).get_indexer(np.concatenate([own.hashes for own in documents]))
+    rows = np.repeat(np.arange(len(documents), dtype=np.int32), [len(own.hashes) for own in documents])
+    counts, known = np.concatenate([own.counts for own in documents]), columns >= 0
+    return sparse.csr_array(
+        (counts[known], (rows[known], columns[known].astype(np.int32))), (len(documents), len(hashes))
+    )
 
 
 class Classifier(Detector):
     """Lemmas and pairs of lemmas, selected by mutual information on the training rows alone."""
 
     def _fit(self, train: DataFrame, dev: DataFrame) -> float:
-        from sklearn.feature_extraction.text import CountVectorizer
-
-        counter, labels = CountVectorizer(analyzer=_lemma_ngrams, binary=True), train["label"].to_numpy()
-        present = counter.fit_transform(train["lemmas"])
-        chosen = np.argsort(-mutual_information(present, labels).round(12), kind="stable")[:FEATURES]
-        self.state = {"features": counter.get_feature_names_out()[chosen].tolist()}
+        documents, labels = [_counted(tuple(lemmas)) for lemmas in train["lemmas"]], train["label"].to_numpy()
+        hashes, firsts = np.unique(np.concatenate([own.hashes for own in documents]), return_index=True)
+        present, words = _matrix(documents, hashes).sign(), list(chain.from_iterable(own.words for own in documents))
+        gains = mutual_information(present, labels).round(12)
+        best = np.flatnonzero(gains >= np.sort(gains)[-FEATURES:].min(initial=np.inf))
+        chosen = sorted(best, key=lambda column: (-gains[column], words[firsts[column]]))[:FEATURES]
+        self.state = {"features": [words[firsts[column]] for column in chosen]}
         if self.name.endswith("TF-IDF"):
-            self.state["idf"] = np.log(len(train) / np.asarray(present.sum(axis=0))[0, chosen])
+            self.state["idf"] = np.log(len(train) / present.sum(axis=0)[chosen])
         self._learn(self._features(train), labels)
         return 0.5
 
     def _features(self, rows: DataFrame) -> Any:
-        from sklearn.feature_extraction.text import CountVectorizer
         from sklearn.preprocessing import normalize
 
-        counts = CountVectorizer(analyzer=_lemma_ngrams, vocabulary=self.state["features"], dtype=float).transform(
-            rows["lemmas"]
-        )
+        hashes = np.array(list(map(hash, self.state["features"])), np.int64)
+        counts = _matrix([_counted(tuple(lemmas)) for lemmas in rows["lemmas"]], hashes)
         counts.data = (1 + np.log(counts.data)) * (self.state["idf"][counts.indices] if "idf" in self.state else 1)
         return normalize(counts) if self.name.startswith("SVM") else counts
 

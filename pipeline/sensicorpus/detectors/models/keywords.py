@@ -105,8 +105,11 @@ def ngrams(words: list[str]) -> list[str]:
 
 MODELS = [
     Model("Majority", Majority, place=0, is_usable=False),
-    Model("InfRule", InfRule, place=10),
-    *(Model(f"C-san-{alpha}", CSanitized, place=10) for alpha in (1, 1.5, 2)),
+    Model("InfRule", InfRule, place=10, about="Flags a sentence for its most telling word."),
+    *(
+        Model(f"C-san-{alpha}", CSanitized, place=10, about="Flags a sentence if one word gives its label away.")
+        for alpha in (1, 1.5, 2)
+    ),
     Model("Keyword-Max", InfRule, place=10, is_usable=False),
-    Model("n-gram-SVM", NgramSvm, place=10),
+    Model("n-gram-SVM", NgramSvm, place=10, about="Weighs a sentence's words and word pairs."),
 ]

@@ -147,7 +147,7 @@ class WholeDocument(_Calibrated):
 
 
 MODELS = [
-    Model("MiniLM-sentence", SentenceAlone, place=30),
-    Model("MiniLM", SentenceInContext, place=30),
+    Model("MiniLM-sentence", SentenceAlone, place=30, about="Reads the meaning of each sentence alone."),
+    Model("MiniLM", SentenceInContext, place=30, about="Reads each sentence together with its document."),
     Model("MiniLM-document", WholeDocument, "documents", place=30),
 ]

@@ -9,4 +9,8 @@ def _network(name: str, options: Options) -> Detector:
     return {"LSTM": Network, "RecNN": RecNN, "RecNN-selective": SelectiveRecNN}[name](name, options)
 
 
-MODELS = [Model(name, _network, place=20) for name in ("LSTM", "RecNN", "RecNN-selective")]
+MODELS = [
+    Model("LSTM", _network, place=20, about="A network that reads a sentence word by word."),
+    Model("RecNN", _network, place=20, about="The thesis's network, which reads a sentence's parse tree."),
+    Model("RecNN-selective", _network, place=20, about="The same, trained only where the labels are mixed."),
+]

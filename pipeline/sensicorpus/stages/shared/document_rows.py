@@ -15,10 +15,10 @@ def document_labels(corpus: Corpus) -> pd.DataFrame:
     return labels.reindex(columns=corpus.types())
 
 
-def document_batches(corpus: Corpus, wanted: Collection[str]) -> Iterator[pd.DataFrame]:
-    """By doc_id: text, sentences and group_id of each wanted document that has any text."""
+def document_batches(corpus: Corpus, wanted: Collection[str], form: str = "text") -> Iterator[pd.DataFrame]:
+    """By doc_id: text, sentences and group_id of each wanted document that has any text. `form` is a column."""
     groups = corpus.frame(tables.GROUPS).set_index("doc_id")["group_id"]
-    segments = (row for batch in corpus.batches(tables.SEGMENTS, ["doc_id", "text"]) for row in batch.to_pylist())
+    segments = (row for batch in corpus.batches(tables.SEGMENTS, ["doc_id", form]) for row in batch.to_pylist())
     by_document = groupby(segments, lambda row: row["doc_id"])  # in the order of the documents
     current, sentences = next(by_document, (None, iter(())))
     for batch in corpus.batches(tables.DOCUMENTS, ["doc_id", "text"]):
@@ -26,7 +26,7 @@ def document_batches(corpus: Corpus, wanted: Collection[str]) -> Iterator[pd.Dat
         for document in batch.to_pylist():
             document["sentences"] = []
             if document["doc_id"] == current:
-                document["sentences"] = [row["text"] for row in sentences]
+                document["sentences"] = [row[form] for row in sentences]
                 current, sentences = next(by_document, (None, iter(())))
             if document["doc_id"] in wanted and document["text"].strip():
                 rows.append(document | {"group_id": groups[document["doc_id"]]})
@@ -34,6 +34,6 @@ def document_batches(corpus: Corpus, wanted: Collection[str]) -> Iterator[pd.Dat
             yield pd.DataFrame(rows).set_index("doc_id")
 
 
-def documents(corpus: Corpus, wanted: Collection[str]) -> pd.DataFrame:
-    batches = list(document_batches(corpus, set(wanted)))
+def documents(corpus: Corpus, wanted: Collection[str], form: str = "text") -> pd.DataFrame:
+    batches = list(document_batches(corpus, set(wanted), form))
     return pd.concat(batches) if batches else pd.DataFrame(columns=["text", "sentences", "group_id"])

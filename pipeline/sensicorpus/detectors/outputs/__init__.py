@@ -1,0 +1,1 @@
+"""What an office gets from a scan: a workbook, and marked copies."""

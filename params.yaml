@@ -14,7 +14,7 @@ segment:
   kinds: null           # null for all, or a list such as [person, email, phone]
   public_names: []      # who may stay, such as public figures
 filter:
-  min_words: 5
+  min_words: 2          # short statements stay, and greetings and fragments go
   max_words: 200
 parse:
   model: compact        # or benepar_en3, benepar_en3_large, a model's folder

@@ -9,7 +9,7 @@ from sensicorpus.formats.pdf.hyphens import mend_hyphens
 from sensicorpus.formats.shared.characters import tidy
 from sensicorpus.formats.shared.mail_damage import repair
 from sensicorpus.text import find_boilerplate
-from sensicorpus.text.quality import junk_reason
+from sensicorpus.text.quality import junk_reasons
 from sensicorpus.text.sentences import segment
 
 UNITS = [
@@ -64,6 +64,8 @@ UNITS = [
         "May 1, 2001\n",
         "a b c d\nx@a.com\n\n",
     ),
+    *("@@ -1,9999 +1,9999 @@\n", "*** 1,2 ****\n+a\n", "-- \n", "1· ·Q.· a\n2· ·b\n", "> a\nb\n", "1. A 2. B "),
+    *("Das ist nicht gut. ", "das ist nicht gut\n\n", "--- a "),
 ]
 LENGTH = 20_000
 
@@ -71,8 +73,8 @@ LENGTH = 20_000
 def seconds(text: str) -> float:
     start = time.process_time()
     text = mend_hyphens(repair(tidy(text))) + text
-    for sentence in segment(text, find_boilerplate(text)):
-        junk_reason(sentence.text, sentence.tokens, sentence.role)
+    sentences = segment(text, find_boilerplate(text))
+    junk_reasons([each.original for each in sentences], [each.role for each in sentences])
     segment(text, [])
     return time.process_time() - start
 

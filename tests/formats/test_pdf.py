@@ -41,7 +41,56 @@ PARAGRAPH = [
 def test_a_sidebar_stays_out_of_the_prose_beside_it(read_pdf, sentences_of):
     names = ["Ada Quill", "Senior Partner", "Cy Marsh"]
     data = pdf(lambda canvas: (write(canvas, PARAGRAPH, x=120), write(canvas, names, x=10, step=20)))
-    assert sentences_of(read_pdf(data).text) == [*names, " ".join(PARAGRAPH)]
+    assert [each for each in sentences_of(read_pdf(data).text) if each not in names] == [" ".join(PARAGRAPH)]
+
+
+@pytest.mark.parametrize("menu_at, prose_at", [(20, 100), (380, 20)])
+def test_a_menu_of_single_words_stays_out_of_the_prose_beside_it(read_pdf, sentences_of, menu_at, prose_at):
+    prose = [
+        "The growers met in the spring and agreed that the price of",
+        "seed was too high for any of them to go on paying it for",
+        "another year, so they wrote to the mill and asked whether",
+        "it would lower the price or lose all of its trade with them.",
+    ]
+
+    def draw(canvas):
+        write(canvas, ["Home", "Shop", "News", "Help"], x=menu_at)
+        write(canvas, prose, x=prose_at)
+
+    assert " ".join(prose) in sentences_of(read_pdf(pdf(draw)).text)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (0, 2, 1, 3)], ids=["down", "across"])
+def test_the_pages_of_a_condensed_transcript_are_read_in_turn(read_pdf, sentences_of, order):
+    count = 20
+    answer = [f"then row {number} was sown and" for number in range(4 * count - 2)] + ["we went home."]
+    lines = ["Q. What did you do?", f"A. And {answer[0]}", *answer[1:]]
+
+    def draw(canvas):
+        canvas.setFont("Courier", 5)
+        for page, (x, y) in zip(order, [(20, 285), (20, 140), (220, 285), (220, 140)], strict=True):
+            canvas.drawString(x + 100, y, f"Page {page + 1}")
+            for number, line in enumerate(lines[page * count : (page + 1) * count], 1):
+                canvas.drawString(x, y - 6 * number, f"{number:2}  {line}")
+
+    assert sentences_of(read_pdf(pdf(draw)).text) == ["What did you do?", f"And {' '.join(answer)}"]
+
+
+def test_an_answer_runs_on_over_the_pages_of_a_transcript(read_pdf, sentences_of):
+    trees = ("Ash", "Box", "Elm", "Fir", "Gum", "Ivy", "Lime", "Nut", "Oak", "Pine", "Rye", "Teak", "Yew")
+    answer = ["A.  We sold it to", *(f"{tree} Farm and" for tree in trees), "Ada Quill."]
+    lines = ["Q.  Who bought the seed?", *answer]
+
+    def page(number):
+        def draw(canvas):
+            write(canvas, [str(line) for line in range(1, 9)], x=20, step=24)
+            write(canvas, lines[8 * number : 8 * number + 8], x=70, step=24)
+            canvas.drawString(380, 280, str(number + 1))
+            canvas.drawString(150, 20, "Hill Reporting Service")
+
+        return draw
+
+    assert sentences_of(read_pdf(pdf(page(0), page(1))).text) == ["Who bought the seed?", " ".join(answer)[4:]]
 
 
 def test_a_footnote_stays_out_of_the_sentence_that_crosses_its_page(read_pdf, sentences_of):

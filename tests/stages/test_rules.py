@@ -111,6 +111,7 @@ def test_the_thesis_preset_keeps_repeats_and_says_that_it_leaks(sample):
     rows = released(corpus).query("type == 'DEAL' and labels == 'silver'")
     assert rows["text"].duplicated().any() and rows["text"].str.contains("555-0147").any()
     assert (rows["split"] == "train").mean() == pytest.approx(12150 / 15074, abs=0.005)
+    assert corpus.params.filter.min_words == 5
     assert "These splits leak" in (corpus.release / "README.md").read_text()
     assert "PCFG" in (corpus.release / "DATASHEET.md").read_text()
     assert '"documents_across_splits": 0.0,' not in run("audit", "sample", "--json").split("golden")[0]

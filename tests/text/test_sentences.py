@@ -9,7 +9,7 @@ from nltk.tokenize import NLTKWordTokenizer
 
 from sensicorpus.text import find_boilerplate, split_sentences
 from sensicorpus.text.page_numbers import PageNumbers
-from sensicorpus.text.quality import has_residue, junk_reason, word_count
+from sensicorpus.text.quality import word_count
 from sensicorpus.text.sentences import segment
 from sensicorpus.text.tokens import tokenize
 
@@ -31,6 +31,9 @@ def split(text):
         ["1. The first point is short.", "It ends here."],
         ["The court agreed.1", "The appeal failed."],
         ["It follows Quill (Or. App. Sal. 2012) in that.", "Brig. Gen. Reed agreed."],
+        ["The court gave a resolution (no. III SPP 113/04) on it.", "It cites case no. II SA/Wa 12/03 and no. K 1/05."],
+        ["The lease is attached as Exh. D (see Reed Dep. Tr., filed as Grp. Ex. AA).", "I said no.", "I left."],
+        ["I met my ex.", "I said nothing."],
         ["Two of them were hurt in. the fall.", "Our mkt. share fell."],
     ],
 )
@@ -46,6 +49,9 @@ def test_boundaries(sentences, width):
         ("Ada,\nplease call me.", ["Ada,", "please call me."]),
         ("Next Steps\nWe will test the soil.", ["Next Steps", "We will test the soil."]),
         ("Bring these:\n- a spade\n- two bags", ["Bring these:", "- a spade", "- two bags"]),
+        ("1. Dig a hole 2. Fill it 3. Go home", ["1. Dig a hole", "2. Fill it", "3. Go home"]),
+        ("a) The seed is late b) The soil is wet", ["a) The seed is late", "b) The soil is wet"]),
+        ("1. Read section 2. Then sign it.", ["1. Read section 2.", "Then sign it."]),
         ("1) dig a hole\n2) fill it", ["1) dig a hole", "2) fill it"]),
         (
             "FAX COVER\nThree pages follow\nCall if any are lost",
@@ -136,6 +142,7 @@ def test_tokens_keep_quotes_links_and_placeholders():
 
 
 PIECES = [
+    *("\n1· ·Q.· ", "\n2· ·A.· ", "\n3· ·", "@@ -1 +1 @@\n", "-- \n", "1. A 2. B", "Das ist nicht sehr gut für uns. "),
     *("From: Ada Quill", "To: bo@example.com", "Subject: Re: soil", "Sent: Monday", "-----Original Message-----"),
     *("On 1/2/03, Bo wrote:", "> ", ">", "\n", "\n", "\n\n", "\f", " ", "\t", "\r", "=20", "?", "• ", "B6", "█"),
     *(
@@ -182,100 +189,7 @@ def test_nothing_vanishes(text, step):
         assert all(token.split() == [token] for token in sentence.tokens)
 
 
-@pytest.mark.parametrize(
-    "text, reason",
-    [
-        ("We should not publish the second study until legal has seen it.", ""),
-        ("Das Ergebnis der zweiten Studie ist noch geheim.", ""),
-        ("Результаты второго исследования пока не опубликованы.", ""),
-        ("Résumé für Ångström: ½ × ¾ of the naïve café’s total is due.", ""),
-        ("Quarterly Soil Study Review Meeting", "caption"),
-        ("The Seed Index dropped 11.5 points to 1225.3", ""),
-        ("More information about the firm is at www.example.com today.", "advert"),
-        ("For more information see my notes at www.example.com today.", ""),
-        ("To review the draft of the merger, go to http://example.com/draft.", ""),
-        ("Please thank our sponsors for keeping this letter free.", "advert"),
-        ("Status set by: Ada Quill Report name: soil costs", "not_prose"),
-        ("The sender does not accept liability for any harm that this message may do.", "disclaimer"),
-        ("The information here comes from sources that are believed reliable.", "disclaimer"),
-        ("We accept no liability for the loss of the harvest.", ""),
-        ("This email contains legal advice from our counsel.", ""),
-        ("Do not delete - repeat parent for the soil meeting", "software_notice"),
-        ("Email this article to a friend", "advert"),
-        ("Prices rose 5% to $4.20 from $4.00 in 2001.", ""),
-        ("Ada Quill Sent: Monday To: Bo Reed", "residue"),
-        ("ÿv ÿv(ÿV$ƒf ¤YY3Àëjþ X^]Ã‹D$", "garbled"),
-        ("Ol Ste el Oh OL Ola OL en om Ss", "garbled"),
-        ("<td align=left>Total of all costs</td>", "markup"),
-        ("12.5 13.1 14.8 15.0 Total 55.4", "not_prose"),
-        ("Ada Quill Acme Labs [PHONE]", "contact_details"),
-        ("Ada Quill, Bo Reed, Cy Marsh, Di Stone", "caption"),
-        ("Acme Energy Trading Canada Inc.", "caption"),
-        ("Check #1701 dated 03/13/2014 for $66.50", "not_prose"),
-        ("See Quill v. Acme, 12 F.3d 345 (9th Cir. 1999).", "citation"),
-        ("Farm says trial was a success By Ada Quill", "caption"),
-        ("Photo: the farm as it was seen from the road in the spring of that year.", "caption"),
-        ("Click here to see all of the offers that we have for you.", "advert"),
-        ("Northern Farm Holdings .......... $49 million", "not_prose"),
-        (
-            "Quill v. Acme, 12 F.3d 345, 350 (9th Cir. 1999) (holding that the results of a trial are public).",
-            "citation",
-        ),
-        ("In Quill v. Acme, 12 F.3d 345 (9th Cir. 1999), the court agreed.", ""),
-        ("Your message to the board could not be delivered.", "software_notice"),
-        ("CAUTION: This email originated from outside of the organization.", "software_notice"),
-        ("Your message was not delivered well, and the board is angry.", ""),
-        ("Delivery failure would let them end the contract.", ""),
-        ("This is an automatic renewal, so do not reply to them.", ""),
-        ("Rival to Buy Acme, Top Seed Trader, After Its Fall", ""),
-        ("If yes, please give the date here:", "not_prose"),
-        ("Follow us on Twitter and Facebook", "advert"),
-        ("Pg. A1, 512 words, Farm says that its trial was a success", "caption"),
-        ("Head of Trials I Acme Labs I Salem, Oregon", "contact_details"),
-        ("Farm: northern Crop: winter wheat Soil: heavy clay", "not_prose"),
-        ("Value of the crop to date > $40 million", "not_prose"),
-        ("we are wonder ing if you can", "garbled"),
-        ("From: what I hear, the second trial is off.", ""),
-        ("Look at the From: line of that message.", ""),
-        ("From: Ada Quill Please call me when you can.", "residue"),
-        ("Sounds good From: Ada Quill and we should do it.", "residue"),
-        ("Send me the UNCLASSIFIED version of the cable.", ""),
-        ("We went to the UNCLASSIFIED U.S. Department of Farms meeting.", "residue"),
-        ("By Monday Ada will have it.", ""),
-        ("To: all of you who stayed late, my thanks.", ""),
-        ("See Page 3 of 12 for the figures that we changed.", ""),
-        ("Sales fell 10%, 12%, 15% and 20% in 1998, 1999, 2000 and 2001.", ""),
-        ("THE STUDY MUST NOT GET OUT", ""),
-        ("Meet Ada in Salem on May 7, 2001.", ""),
-    ],
-)
-def test_junk(text, reason):
-    assert junk_reason(text, tokenize(text)) == reason
-
-
 BODY = "We ran the second trial in the spring, and it failed as badly as the first."
-TITLE = "Average Monthly Yield of the Northern Plots"
-
-
-@pytest.mark.parametrize(
-    "text, sentence, reason",
-    [
-        (f"{TITLE}\n\n{BODY}", TITLE, ""),
-        (f"{TITLE}\nMay 7, 2001", TITLE, ""),
-        (f"{TITLE}\nADA QUILL, Farm Press Writer", TITLE, ""),
-        (f"Daily Bugle 5/4: {TITLE}", TITLE, ""),
-        (f"HEADLINE: {TITLE}", TITLE, ""),
-        (f"Re: {TITLE}\n\nDear Bo,", TITLE, ""),
-        (f"NO RAIN FOR THE NORTH\n{BODY}", "NO RAIN FOR THE NORTH", ""),
-        ("To: Bo\nSubject: Farm Board Meeting - May 7, 2001", "Farm Board Meeting - May 7, 2001", ""),
-        ("To: Bo\nSubject: 1701 05/07/01 66.50 x 12", "1701 05/07/01 66.50 x 12", "not_prose"),
-        (f"{BODY}\n\n{TITLE}\n\nNorth\n\nSouth", TITLE, "caption"),
-        (f"Office of the Northern Farm Director\n\n{BODY}", "Office of the Northern Farm Director", "caption"),
-    ],
-)
-def test_a_title_is_prose_where_it_heads_something(text, sentence, reason):
-    [found] = [each for each in segment(text, find_boilerplate(text)) if each.text == sentence]
-    assert junk_reason(found.text, found.tokens, found.role) == reason
 
 
 def test_a_space_that_mail_turned_into_a_question_mark(sentences_of):
@@ -295,12 +209,6 @@ def test_a_sentence_runs_on_through_mail_that_was_wrapped_twice():
 
 def test_a_bullet_before_a_tab_is_no_part_of_the_sentence(sentences_of):
     assert sentences_of("·\tThe trial failed.") == ["The trial failed."]
-
-
-def test_residue_is_found_in_tokenised_text_too():
-    assert has_residue("From : QUILL , ADA Sent : Monday")
-    assert has_residue("the study ACME01234567 was done")
-    assert not has_residue("The results came from: our lab, subject to review.")
 
 
 def test_word_count_leaves_out_punctuation():

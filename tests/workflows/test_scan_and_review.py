@@ -46,6 +46,8 @@ def test_the_exit_status_tells_found_none_and_error_apart(corpus, tmp_path):
     assert LEAK in run("scan", folder, "--corpus", corpus.release, status=1)
     (folder / "leak.txt").write_bytes(b"%PDF-1.4 broken")
     assert "not checked: " + str(folder / "leak.txt") in scan(folder, status=2)[1]
+    (folder / "leak.txt").write_text("Wir haben das Schmiergeld vor der Polizei versteckt.")
+    assert "not in English, so it could not be judged: " + str(folder / "leak.txt") in scan(folder, status=2)[1]
 
 
 def test_short_sentences_signatures_and_pages_are_scored_and_nothing_is_kept(corpus, tmp_path):

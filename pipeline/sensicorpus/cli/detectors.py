@@ -96,7 +96,7 @@ def scan(
 ) -> None:
     """Find sensitive documents, and the sentences in them.
 
-    Exit status: 0 if none is found, 1 if some are, and 2 on an error or if anything could not be read.
+    Exit status: 0 if none is found, 1 if some are, and 2 on an error or if anything could not be read or judged.
     """
     require_detectors()
     from sensicorpus.detectors import DEFAULT
@@ -135,7 +135,7 @@ def scan(
                 sys.stdout.write(scanning.json_lines(scanning.sentence_rows(examined)))
     note(
         f"{counts['flagged']:,} of {counts['documents']:,} documents flagged"
-        + (f"; {counts['unread']:,} files or pages could not be read" * bool(counts["unread"]))
+        + (f"; {counts['unread']:,} files or pages could not be read or judged" * bool(counts["unread"]))
     )
     sys.exit(2 if counts["unread"] else int(counts["flagged"] > 0))
 

@@ -76,9 +76,12 @@ class Segment(Section):
 
 
 class Filter(Section):
-    min_words: PositiveInt = 5
+    min_words: PositiveInt = 2
+    """Sentences with fewer words are dropped. Of the rest, one under five words is kept only if it is a statement."""
     max_words: PositiveInt = 200
+    """Sentences with more words are dropped. A word is a token with a letter or a digit."""
     keep_repeats: bool = False
+    """Keep every copy of a sentence. It needs `split.by: sentence`."""
 
     @model_validator(mode="after")
     def _check_range(self) -> "Filter":
@@ -262,7 +265,7 @@ class _File(Shared):
 THESIS_PRESET: dict[str, Any] = {
     "extract": {"ocr": False, "pdf_engine": "pdfminer"},
     "segment": {"mask": False},
-    "filter": {"keep_repeats": True},
+    "filter": {"min_words": 5, "keep_repeats": True},
     "silver": {"conflicts": "majority"},
     "split": {"by": "sentence"},
 }

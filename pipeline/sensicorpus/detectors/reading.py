@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from sensicorpus.formats.documents import HIDDEN_TEXT, NOTHING_TO_READ, Document
 from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
 from sensicorpus.text.boilerplate import find_boilerplate
+from sensicorpus.text.language import is_other_language
 from sensicorpus.text.page_numbers import PageNumbers
 from sensicorpus.text.personal.headers import name_lines
-from sensicorpus.text.reasons import SUBJECT_LABEL
+from sensicorpus.text.reasons import OTHER_LANGUAGE, SUBJECT_LABEL
 from sensicorpus.text.sentences import segment
 
 PROSE = "prose"
@@ -59,7 +60,10 @@ class Read(NamedTuple):
         return self.document.text
 
     def problems(self) -> list[str]:
-        return unread_parts(self.file, self.document)
+        """The detectors know only English, so a low score says nothing of a passage in another language."""
+        count = sum(each["part"] == OTHER_LANGUAGE or is_other_language(each["original"]) for each in self.passages)
+        foreign = f"not in English, so it could not be judged: {self.name}: {count} of {len(self.passages)} passages"
+        return unread_parts(self.file, self.document) + [foreign] * bool(count)
 
 
 def read_data(

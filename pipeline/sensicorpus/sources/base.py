@@ -99,6 +99,8 @@ class Source:
     defaults: dict[str, Any] = field(default_factory=dict)  # as in params.yaml
     permanent_ids: bool = False  # an id always names the same document, so none needs following
     public_ids: bool = False  # its ids are known to all, so a release keeps them
+    # What the collection's makers added to its documents: the words that open each paragraph, and its drop reason.
+    notices: dict[str, str] = field(default_factory=dict)
     mend_id: Callable[[str], str | None] = str  # an id as others spell it, in our spelling
 
     # For a source that reads the user's files.

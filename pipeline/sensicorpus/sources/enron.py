@@ -123,6 +123,7 @@ SOURCE = Source(
     title="Sensitive sentences in the Enron collection",
     description="Enron's mail and attachments, with the judgements of the TREC 2010 Legal track's learning task.",
     credit="EDRM Enron Email Data Set v2 by ZL Technologies, Inc. (http://www.zlti.com). Judgements by NIST's TREC.",
+    notices={"EDRM Enron Email Data Set has been produced": "licence_notice"},
     terms="CC BY 3.0 US",
     licence="CC BY 4.0",
     labelled_by="The TREC 2010 Legal track's assessors judged documents against mock requests for production.",

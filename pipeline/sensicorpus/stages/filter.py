@@ -1,26 +1,25 @@
-"""Keep sentences that are prose of a fitting length, and only the first copy of each."""
+"""Keep sentences that are English prose of a fitting length, and only the first copy of each."""
 
 from collections import Counter
 from functools import partial
 from itertools import tee
 
-import pyarrow as pa
-
 from sensicorpus.core import tables
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
+from sensicorpus.stages.shared.judging import judge_sentences
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.progress import counted
 from sensicorpus.support.workers import map_batches
-from sensicorpus.text.quality import junk_reason, word_count
-from sensicorpus.text.tokens import tokenize
 
 
 def run(corpus: Corpus) -> str:
     params = corpus.params.filter
     batches, copies = tee(corpus.batches(tables.SEGMENTS))
-    to_judge = (batch.select(["text", "shown", "tokens", "role"]) for batch in copies)
-    verdicts = map_batches(partial(_judge, params.min_words, params.max_words), to_judge, corpus.params.workers)
+    to_judge = (batch.select(["text", "shown", "original", "tokens", "role"]) for batch in copies)
+    verdicts = map_batches(
+        partial(judge_sentences, params.min_words, params.max_words), to_judge, corpus.params.workers
+    )
     seen: set[str] = set()
     counts: Counter[str] = Counter()
     with (
@@ -41,16 +40,3 @@ def run(corpus: Corpus) -> str:
         if not kept.rows:
             raise SensicorpusError(f"'{corpus.name}' is empty: no sentence is left. Dropped: {tally(counts)}.")
     return f"{kept.rows:,} sentences kept; dropped {tally(counts)}"
-
-
-def _judge(min_words: int, max_words: int, batch: pa.Table) -> list[str]:
-    """Why each sentence is dropped, or "" to keep it. It is judged with its names, so masking them changes nothing."""
-    reasons = []
-    for released, text, tokens, role in zip(*batch.to_pydict().values(), strict=True):
-        tokens = tokens if text == released else tokenize(text)
-        words = word_count(tokens)
-        if min_words <= words <= max_words:
-            reasons.append(junk_reason(text, tokens, role))
-        else:
-            reasons.append("too_short" if words < min_words else "too_long")
-    return reasons

@@ -13,7 +13,7 @@ from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.code import code_of, contents_digest, digest
 from sensicorpus.support.files import file_stamp, write_json
 
-_ASK_THE_SOURCE = ("download", "silver", "split", "export", "report")
+_ASK_THE_SOURCE = ("download", "clean", "silver", "split", "export", "report")
 _OTHER_PARAMS = {
     "download": {"source", "documents"},
     "silver": {"source", "seed", "types"},

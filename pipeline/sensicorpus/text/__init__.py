@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sensicorpus.text.boilerplate import find_boilerplate
     from sensicorpus.text.masking import find_personal
-    from sensicorpus.text.sentences import split_sentences
+    from sensicorpus.text.splitting import split_sentences
 
 __all__ = ["find_boilerplate", "find_personal", "split_sentences"]
-_MODULES = {"find_boilerplate": "boilerplate", "find_personal": "masking", "split_sentences": "sentences"}
+_MODULES = {"find_boilerplate": "boilerplate", "find_personal": "masking", "split_sentences": "splitting"}
 
 
 def __getattr__(name: str) -> Any:

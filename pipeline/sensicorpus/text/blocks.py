@@ -17,7 +17,6 @@ _GREETING = re.compile(
     r"|(?i:(?:many )?thanks(?: again)?|thank you|(?:best|kind|warm) \w+|to whom it may concern)) ?[,:;-]{1,2}"
 )
 _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}+(?![.)])")
-_CLOSED = re.compile(r"""[.?!:…。][\"'”’)\]]{0,3}$""")
 _STOP = re.compile(r"""[.?!](?<!\b[A-Z]\.)["'”’)]{0,2} """)
 # The start of a number, after words or in its usual groups. Any other line of figures is part of a column.
 _OPEN_NUMBER = re.compile(r"[^\W\d].*\d[-.)]?$|\d{4} \d{4}$|\d{3}\W{1,2}\d{3}-$|^\(\d{3}\)$")
@@ -25,12 +24,21 @@ _OPEN_NUMBER = re.compile(r"[^\W\d].*\d[-.)]?$|\d{4} \d{4}$|\d{3}\W{1,2}\d{3}-$|
 _LEAD = re.compile(r"[A-Z]{4,20}+(?: [A-Z]{2,20}+){0,2}(?: -- |: )[A-Z]")
 _OPENERS = SENTENCE_STARTERS - {"will", "best", "hope", "call", "given", "one", "a", "under"}
 # Widths in characters.
+_SCRAP = 20
+_SHORT_LINE = 25
+_HALF_LINE = 30
+_LONGEST_GREETING = 50
+_WIDEST_SUBJECT = 78
+_WIDEST_MAIL = 80
 _NARROWEST_COLUMN = 28
 _FULL_LINE = 55
 _USUAL_WRAP = 68
 _WIDEST_WRAP = 160
 _WRAPPED_SUBJECT = 60
 _FULL_SHARE = 0.78
+# In lines.
+_WIDEST_GAP = 4
+_NEARBY = 3
 
 
 def find_blocks(text: str, is_subject: bool = False) -> Iterator[tuple[int, int]]:
@@ -53,15 +61,19 @@ def find_blocks(text: str, is_subject: bool = False) -> Iterator[tuple[int, int]
 
 
 def _may_cut_detail(line: str, following: str) -> bool:
-    end, start = line[-20:], following[:2]
+    end, start = line[-_SCRAP:], following[:2]
     is_open = _OPEN_NUMBER.search(end) if start.isdigit() else not end[-1].isalpha() and "@" in end + start
     return bool(is_open) and not _LIST_ITEM.match(following)
 
 
 def _subject_wraps(line: str, following: str, gap: str) -> bool:
-    is_cut = line.rpartition(" ")[2] in LINKING_WORDS and len(line) > 30 and len(following) < 30
-    is_full = is_cut or (len(line) + len(following.split(None, 1)[0]) >= _WRAPPED_SUBJECT and len(line) <= 78)
-    is_body = _GREETING.fullmatch(following[:80]) or (following[0].isupper() and len(following) > _WRAPPED_SUBJECT)
+    is_cut = line.rpartition(" ")[2] in LINKING_WORDS and len(line) > _HALF_LINE and len(following) < _HALF_LINE
+    is_full = is_cut or (
+        len(line) + len(following.split(None, 1)[0]) >= _WRAPPED_SUBJECT and len(line) <= _WIDEST_SUBJECT
+    )
+    is_body = _GREETING.fullmatch(following[:_WIDEST_MAIL]) or (
+        following[0].isupper() and len(following) > _WRAPPED_SUBJECT
+    )
     return gap.count("\n") == 1 and is_full and not is_body
 
 
@@ -69,12 +81,17 @@ def _wraps(lines: list[str], gaps: list[str], index: int, first: int) -> bool:
     """Whether line `index` carries on the line before it, in a block that began at line `first`."""
     line, gap, following = lines[index - 1], gaps[index], lines[index]
     # The two commonest cases come first, for speed.
-    if len(line) > 50 and gap in ("\n", " \n") and line[-1].isalpha() and _LOWER_CASE_WORD.match(following):
+    if (
+        len(line) > _LONGEST_GREETING
+        and gap in ("\n", " \n")
+        and line[-1].isalpha()
+        and _LOWER_CASE_WORD.match(following)
+    ):
         return True
     if line[-1] == "." and gap.count("\n") > 1 and "\f" not in gap:
         return False
     is_first = index - 1 == first
-    if is_first and len(line) < 50 and _GREETING.fullmatch(line):
+    if is_first and len(line) < _LONGEST_GREETING and _GREETING.fullmatch(line):
         return False
     is_closed = _is_closed(line)
     last_word = line.rsplit(None, 1)[-1]
@@ -88,10 +105,10 @@ def _wraps(lines: list[str], gaps: list[str], index: int, first: int) -> bool:
     if "\f" in gap:
         return (is_lower or dangles or is_full) if not is_closed else last_word[:-1].lower() in TITLES
     if gap.count("\n") > 1:
-        ends_column = not is_first and len(line) >= max(20, _FULL_SHARE * len(lines[index - 2]))
-        is_cut = (is_lower and (len(line) > 30 or ends_column)) or (dangles and (is_lower or is_full))
-        return is_cut and not is_closed and gap.count("\n") < 5
-    if dangles or (line[-1] == "," and (len(line) > 30 or not is_first)):
+        ends_column = not is_first and len(line) >= max(_SCRAP, _FULL_SHARE * len(lines[index - 2]))
+        is_cut = (is_lower and (len(line) > _HALF_LINE or ends_column)) or (dangles and (is_lower or is_full))
+        return is_cut and not is_closed and gap.count("\n") <= _WIDEST_GAP
+    if dangles or (line[-1] == "," and (len(line) > _HALF_LINE or not is_first)):
         return True
     if gap[0] == "\n" and _begins_anew(line, following):
         return False
@@ -100,7 +117,9 @@ def _wraps(lines: list[str], gaps: list[str], index: int, first: int) -> bool:
         is_soft = gap == " \n" and len(line) > (_FULL_LINE if last_word[0].isupper() else _USUAL_WRAP)
         return is_closed or is_soft or not _is_unmarked_list(lines, gaps, index)
     if is_lower:
-        return not is_closed and (len(line) > 25 or not is_first or (" " in following[:20] and " " in line))
+        return not is_closed and (
+            len(line) > _SHORT_LINE or not is_first or (" " in following[:_SCRAP] and " " in line)
+        )
     return not is_first and not is_closed and _is_leftover(lines[index - 2], line, following)
 
 
@@ -119,11 +138,11 @@ def _is_leftover(above: str, line: str, following: str) -> bool:
         return False
     is_long = len(following) > _FULL_LINE
     goes_on = line[0].islower() and following.split(None, 1)[0].strip(",.").lower() not in SENTENCE_STARTERS
-    return (goes_on or len(line) < 20) and (is_long or bool(_STOP.search(f"{following} ")))
+    return (goes_on or len(line) < _SCRAP) and (is_long or bool(_STOP.search(f"{following} ")))
 
 
 def _is_closed(line: str) -> bool:
-    return bool(_CLOSED.search(line[-4:]))
+    return line.rstrip("\"'”’)]").endswith((".", "?", "!", ":", "…", "。"))
 
 
 def _begins_item(first_line: str, line: str, following: str, seems_cut: bool) -> bool:
@@ -143,9 +162,9 @@ def _is_full(lines: list[str], index: int, first: int) -> bool:
     reach = len(line) + 1 + len(lines[index].split(None, 1)[0])
     if reach < _NARROWEST_COLUMN or len(line) > _WIDEST_WRAP:
         return False
-    if reach >= _USUAL_WRAP and len(line) <= 80:
+    if reach >= _USUAL_WRAP and len(line) <= _WIDEST_MAIL:
         return True
-    nearby = lines[max(first, index - 3) : index + 2]
+    nearby = lines[max(first, index - _NEARBY) : index + 2]
     if line.isupper() and lines[index].isupper():
         nearby = list(filter(str.isupper, nearby))  # Capitals are wider.
     width = max(map(len, nearby))
@@ -160,7 +179,7 @@ def _is_unmarked_list(lines: list[str], gaps: list[str], index: int) -> bool:
     line, following = lines[index - 1], lines[index]
     pair = f"{line} {following} "
     above = [lines[index - 2]] if index > 1 and gaps[index - 1].count("\n") < 2 else []
-    within_paragraph = takewhile(lambda at: gaps[at].count("\n") < 2, range(index + 1, min(index + 3, len(lines))))
+    within_paragraph = takewhile(lambda at: gaps[at].count("\n") < 2, range(len(lines))[index + 1 : index + _NEARBY])
     below = [lines[at] for at in within_paragraph]
     begin_alike = following[0].isupper() or not line[0].isalpha()
     if pair.isupper() or not begin_alike or any(each[0].islower() for each in (*above, line, following, *below)):

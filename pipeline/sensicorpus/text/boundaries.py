@@ -3,7 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from sensicorpus.text.lexicon import ABBREVIATIONS, BEFORE_NUMBERS, LINKING_WORDS, SENTENCE_STARTERS, TITLES
+from sensicorpus.text.lexicon import (
+    ABBREVIATIONS,
+    BEFORE_LETTERS,
+    BEFORE_NUMBERS,
+    LINKING_WORDS,
+    NUMBERED_THINGS,
+    SENTENCE_STARTERS,
+    TITLES,
+)
 from sensicorpus.text.personal import cuts_private
 
 _CANDIDATE = re.compile(
@@ -19,11 +27,16 @@ _OPENERS = "\"'“‘([{<*"
 _NEXT_WORD = re.compile(r"""["'“‘(\[*]{0,3}(\w{0,30})(\.?)""")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.){1,5}[a-z]|\d[\d:]*[ap]\.m")
 _ENUMERATOR = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{1,4}")
-_STOP_AND_CAPITAL = re.compile(r"\.\s+[A-Z]")
+_ITEM = re.compile(r"(?<!\S)(?P<open>\(?)(?P<count>\d{1,2}|[a-z])(?P<close>\.\)|[.)])\s++(?=[\"“]?[A-Z])")
 _SHORTENED = TITLES | ABBREVIATIONS | BEFORE_NUMBERS
-_NUMBER = re.compile(r"[#§(+]|[A-Z]?\d")
+# A number, or a case's, as in "III SPP 113/04".
+_NUMBER = re.compile(r"[#§(+]|[A-Z]?\d|(?:[A-Z]{1,5}[a-z]{0,2}[-/ ]){1,3}\d{1,6}[/-]|[A-Z]{1,5}[-/]?\d|[IVX]{2,5}\b")
 _FIGURE = re.compile(r"-?[.,]?\d[\d,.-]*")
+# In characters.
 _CONTEXT = 40
+_LONGEST_ABBREVIATION = 4
+_LONGEST_LETTERING = 2  # of an exhibit
+_YEAR = 4
 _VOWELS = frozenset("aeiouy")
 
 
@@ -33,17 +46,32 @@ def sentence_ends(block: str) -> Iterator[tuple[int, int]]:
     for match in _CANDIDATE.finditer(block):
         stop, next_start = match.span()
         end = stop + len(match[0].rstrip())
-        is_boundary = _is_plain_stop(block, stop, start) or _is_boundary(block, match, start)
+        is_boundary = _is_plain_stop(block, stop, next_start, start) or _is_boundary(block, match, start)
         if is_boundary and not cuts_private(block, end, next_start):
             yield end, next_start
             start = next_start
 
 
-def _is_plain_stop(block: str, stop: int, sentence_start: int) -> bool:
+def inline_items(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The items of a block that opens with a list's number and counts on within its lines. Any other is one item."""
+    if last := _ITEM.match(text, start, end):
+        for mark in _ITEM.finditer(text, last.end(), end):
+            count = str(int(last["count"]) + 1) if last["count"].isdigit() else chr(ord(last["count"]) + 1)
+            if mark.group("open", "count", "close") == (last["open"], count, last["close"]):
+                item = text[start : mark.start()].rstrip()
+                before = item.rsplit(None, 1)[-1].lower()
+                refers = before in LINKING_WORDS or before in NUMBERED_THINGS or before.rstrip(".") in BEFORE_NUMBERS
+                if not refers and not cuts_private(text, start + len(item), mark.start()):
+                    yield start, start + len(item)
+                    start, last = mark.start(), mark
+    yield start, end
+
+
+def _is_plain_stop(block: str, stop: int, next_start: int, sentence_start: int) -> bool:
     """A quick answer for most boundaries: a word that abbreviates nothing, a full stop, a space and a capital."""
     word = block[max(sentence_start, stop - _CONTEXT) : stop].rpartition(" ")[2]
-    is_whole = len(word) > 4 and word.isalpha() and word.lower() not in _SHORTENED
-    return is_whole and bool(_STOP_AND_CAPITAL.match(block, stop))
+    is_whole = len(word) > _LONGEST_ABBREVIATION and word.isalpha() and word.lower() not in _SHORTENED
+    return is_whole and block[stop] == "." and block[stop + 1 : next_start].isspace() and block[next_start].isupper()
 
 
 def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
@@ -70,9 +98,11 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     if not match[0][-1].isspace():
         return starts_sentence and last.isalpha() and last.lower() not in TITLES
     if marks.startswith(("..", "…", ". .")) and marks[-1] not in "?!":
-        return following[:1].isupper() and (starts_sentence or len(marks) != 3) and following != "I"
+        return following[:1].isupper() and (starts_sentence or len(marks) != len("...")) and following != "I"
     if marks != ".":
-        return not (following[:1].islower() and (match["closers"] or last == "Yahoo"))
+        return not (
+            following[:1].islower() and (match["closers"] or (marks == "!" and last.istitle() and len(words) > 1))
+        )
     if match["closers"] and following[:1].islower():
         return False
 
@@ -88,6 +118,8 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
         return False
     if word in BEFORE_NUMBERS and (_NUMBER.match(block, match.end()) or last == "Id" and following == "at"):
         return False
+    if word in BEFORE_LETTERS and last[0].isupper() and following.isupper() and len(following) <= _LONGEST_LETTERING:
+        return False
     if (
         word in ABBREVIATIONS
         or (word in ("sat", "sun", "wed") and following.lower() in ABBREVIATIONS)
@@ -96,7 +128,7 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     ):
         return starts_sentence or bool(match["closers"]) and following[:1].isupper()
     # A figure before a small letter is an ordinal or an item's number, unless it is a year.
-    return not (first.islower() and _FIGURE.fullmatch(last) and not last[-4:].isdigit())
+    return not (first.islower() and _FIGURE.fullmatch(last) and not last[-_YEAR:].isdigit())
 
 
 def _cannot_end(last: str) -> bool:
@@ -113,4 +145,4 @@ def _is_in_brackets(block: str, match: re.Match[str], last: str) -> bool:
         block[match.start() : match.end() + _CONTEXT],
     )
     is_open = before.rfind("(") > before.rfind(")") and not match["closers"] and ")" in after.partition("(")[0]
-    return is_open and not last[-5:].islower()
+    return is_open and not last[-_LONGEST_ABBREVIATION - 1 :].islower()

@@ -1,7 +1,6 @@
 """Closed lists of English words that the rules lean on."""
 
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Iterable
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -18,6 +17,16 @@ TITLES = word_set("""
 BEFORE_NUMBERS = word_set("""
     no nos art arts sec secs fig figs tab ex exh app ch para paras par p pp pg vol ver rev pt ref doc dkt id ext x tel
     fax ph mob op reg regs stat cl sch sched amend est max min mar sat sun wed apt rm ste fl ca c ed rel res ord tr
+    exs exhs
+""")
+
+# These are also followed by a letter: "Ex. C".
+BEFORE_LETTERS = word_set("ex exs exh exhs app att attach encl sch sched tab fig")
+
+# A number after one of these refers to something, and begins no item of a list.
+NUMBERED_THINGS = word_set("""
+    section article clause paragraph page chapter part rule item step point line table figure exhibit version number
+    phase stage level option question annex appendix schedule unit day week year age
 """)
 
 # Abbreviations that may also end a sentence. The next word decides.
@@ -26,8 +35,9 @@ ABBREVIATIONS = word_set("""
     nat'l govt gov't comm comm'n mfg mgmt mgr dir atty exec admin jr sr esq ph.d m.d st ave blvd rd hwy bldg
     jan feb apr jun jul aug sep sept oct nov dec mon tue tues thu thur thurs fri a.m p.m
     etc al approx appx incl misc resp esp avg acct amt qty hr hrs mins yr yrs mo mos wk lb lbs oz sq cu mil conf
-    hosp sys servs indus sav mut twp cnty auth envtl pharm ry
-    cir ct dist supp fed civ crim proc evid bankr cert ann seq ibid pub cong sess const rptr dep decl aff mot br pl def
+    hosp sys servs indus sav mut twp cnty auth envtl pharm ry grp
+    cir ct dist supp fed civ crim proc evid bankr cert ann seq ibid pub cong sess const rptr dep depo decl aff mot
+    br pl def
     ala ariz calif cal colo conn fla ga kan ky md mich minn mont neb nev okla pa tenn tex va vt wis wyo
 """)
 
@@ -59,41 +69,6 @@ CLAUSE_WORDS = word_set("""
     we you he she it they me him them us who what why how is are was were be been has have had do does did n't not
     will would shall should can could may might must please let said says
 """)
-
-
-# The verbs of headlines, which have no pronouns or auxiliaries, and whose capitals hide the rest.
-HEADLINE_VERBS = word_set("""
-    accept accuse acquire add admit agree aim allege allow announce approve ask avoid back ban bar become begin blame
-    block boost bring build buy call cancel cause charge choose cite claim climb close come confirm consider continue
-    cut decline defend delay demand deny die drop ease end expand expect face fail fall fear feel fight file find fire
-    force free gain get give go grow halt heat help hire hit hold hope hurt join jump keep kill launch lead leave lift
-    look lose make meet miss move name need offer open oppose order pass pay pledge prepare probe promise propose pull
-    push put quit raise reach refuse reject remain resign reveal rise rule run say see seek sell send set settle show
-    sign slow soar spend stall start stay stop sue take talk tell threaten try turn unite unveil urge vote vow want
-    warn weigh win
-    abandon adopt affect argue arrive assail attack await beat believe brace break brighten clash collapse
-    complete convict create criticize decide defeat deliver discuss dismiss downgrade draw earn embrace emerge emit
-    endorse enter escape exceed explain extend feud grab grant ignore improve indict introduce invest investigate lay
-    learn loom lower mount mull negotiate ok outline overcharge plead plunge postpone predict prevent purchase question
-    react rebound receive recommend recover reduce replace resume retire return rush save shake shrink shut sink slam
-    slash slide slip solve spark speak spur stand step strike struggle suffer suggest supply surge suspend swell teach
-    think tumble uphold wait wake widen withdraw worry worsen write
-""")
-_HEADLINE_FORMS = {verb + ending for verb in HEADLINE_VERBS for ending in ("", "s", "es", "d", "ed", f"{verb[-1]}ed")}
-_HEADLINE_FORMS |= word_set("bought came fell gave got grew left lost made met paid rose sold told took went won")
-
-# A title with one of these and no verb names a body or a post, where a heading names a topic.
-BODIES_AND_POSTS = word_set("""
-    inc ltd corp co llc llp lp company corporation group services service association institute university school
-    department office bureau agency division committee commission council court journal times news press
-    chairman president director manager officer secretary professor counsel editor writer reporter columnist
-""")
-
-
-def has_headline_verb(words: Sequence[str]) -> bool:
-    """It stands neither first nor last, and before no "of", as a noun would."""
-    inner = (word.lower() for word, following in pairwise(words[1:]) if following not in ("of", "and", "&"))
-    return any(word in _HEADLINE_FORMS or word.endswith("n't") for word in inner)
 
 
 def has_clause(words: Iterable[str]) -> bool:

@@ -8,8 +8,8 @@ from sensicorpus.text.personal.documents import find_in_documents
 from sensicorpus.text.personal.headers import name_lines
 from sensicorpus.text.personal.policy import Passages, Policy
 from sensicorpus.text.personal.tagger import tagger
-from sensicorpus.text.sentences import split_sentences
 from sensicorpus.text.spans import Span
+from sensicorpus.text.splitting import split_sentences
 
 
 def find_personal(text: str, embeddings: Path | None = None) -> list[Span]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 SUBJECT = "subject"
 HEADING = "heading"
+# A question, an answer or another turn of speech in a transcript.
+TESTIMONY = "testimony"
 
 _RUNNING_PROSE = re.compile(r"(?=.{0,300}? [a-z]{2,20},?\s{1,9}[a-z]{2,20}\b).{40,600}?[a-z)][.?!]", re.DOTALL)
 _LONGEST_HEADING = 200

@@ -1,23 +1,19 @@
 """Split a document into sentences, around its boilerplate."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from sensicorpus.core.ids import text_id
-from sensicorpus.text.blocks import find_blocks
-from sensicorpus.text.boundaries import sentence_ends
 from sensicorpus.text.characters import normalise
 from sensicorpus.text.identity import sentence_id
 from sensicorpus.text.personal import KINDS, find_private, with_placeholders
-from sensicorpus.text.reasons import CREDIT, REDACTIONS, SUBJECT_LABEL, TRANSPARENT
-from sensicorpus.text.roles import HEADING, SUBJECT, block_roles
+from sensicorpus.text.quotations import turns
+from sensicorpus.text.reasons import REDACTIONS, TRANSPARENT
 from sensicorpus.text.spans import Span, blanked
+from sensicorpus.text.splitting import sentence_offsets
 from sensicorpus.text.tokens import spaced_tokens
-
-# In characters. It bounds the memory that remembered stretches take.
-_LONGEST_REMEMBERED = 20_000
 
 
 class Sentence(NamedTuple):
@@ -33,11 +29,6 @@ class Sentence(NamedTuple):
     details: tuple[Span, ...]  # where `original` has what is masked
 
 
-def split_sentences(text: str) -> list[Span]:
-    """Spans that hold every non-space character of the text, one sentence each."""
-    return [Span(start, end) for start, end, _ in _sentence_offsets(text, [])]
-
-
 def segment(text: str, boilerplate: Sequence[Span], mask: bool = True, kinds: frozenset[str] = KINDS) -> list[Sentence]:
     """The sentences in what the boilerplate leaves. They run on over quote marks and a page's furniture.
 
@@ -45,9 +36,10 @@ def segment(text: str, boilerplate: Sequence[Span], mask: bool = True, kinds: fr
     """
     prose = blanked(text, [span for span in boilerplate if span.reason in TRANSPARENT])
     barriers = [span for span in boilerplate if span.reason not in TRANSPARENT]
+    barriers += [Span(offset, offset) for offset in turns(text, boilerplate)]
     holes = [span for span in boilerplate if span.reason in REDACTIONS]
     sentences = []
-    for start, end, role in _sentence_offsets(prose, barriers):
+    for start, end, role in sentence_offsets(prose, sorted(barriers)):
         original = normalise(prose[start:end])
         shown, tokens, identifier, details = _analysed(original, kinds if mask else frozenset())
         masked = [detail.reason for detail in details]
@@ -64,44 +56,6 @@ def _analysed(plain: str, kinds: frozenset[str]) -> tuple[str, str, str, tuple[S
     details = find_private(plain, kinds)
     shown = with_placeholders(plain, details)
     return shown, spaced_tokens(shown), text_id(shown) if kinds else sentence_id(plain), tuple(details)
-
-
-def _sentence_offsets(text: str, barriers: list[Span]) -> Iterator[tuple[int, int, str]]:
-    position, before = 0, ""
-    for barrier_start, barrier_end, reason in [*barriers, Span(len(text), len(text))]:
-        if stretch := text[position:barrier_start].lstrip():
-            offset = barrier_start - len(stretch)
-            split = _remembered_split if len(stretch) < _LONGEST_REMEMBERED else _split
-            for start, end, role in split(
-                stretch.rstrip(), _role_after(text, before, position, offset), reason == CREDIT
-            ):
-                yield offset + start, offset + end, role
-        position, before = barrier_end, reason
-
-
-def _role_after(text: str, reason: str, label_end: int, start: int) -> str:
-    """The role of what follows a label, such as "Subject:" or a paper's name and day."""
-    if reason == SUBJECT_LABEL and "\n" not in text[label_end:start]:
-        return SUBJECT
-    return HEADING if reason == CREDIT and text[label_end - 1] == ":" else ""
-
-
-def _split(stretch: str, first_role: str, is_credited: bool) -> tuple[tuple[int, int, str], ...]:
-    """Each sentence's start, end and role, in a stretch that has no boilerplate."""
-    offsets = []
-    blocks = list(find_blocks(stretch, first_role == SUBJECT))
-    for (block_start, block_end), role in zip(
-        blocks, block_roles(stretch, blocks, first_role, is_credited), strict=True
-    ):
-        start = block_start
-        for end, next_start in sentence_ends(stretch[block_start:block_end]):
-            offsets.append((start, block_start + end, role))
-            start = block_start + next_start
-        offsets.append((start, block_end, role))
-    return tuple(offsets)
-
-
-_remembered_split = lru_cache(maxsize=8_000)(_split)
 
 
 def _has_hole(prose: str, start: int, end: int, holes: list[Span]) -> bool:

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 
 from sensicorpus.formats.pdf.words import Phrase
 
 _FEWEST_LINES = 3
 _FEWEST_WORDS = 4
 _WORDS_OF_A_FULL_LINE = 7
+_MOSTLY = 0.7
+_FEWEST_INTERRUPTED = 2
 
 
 def columns(phrases: list[Phrase]) -> Iterator[list[Phrase]]:
@@ -25,7 +27,7 @@ def _splits(phrases: list[Phrase]) -> Iterator[list[list[Phrase]]]:
     """Each way to part the phrases into those above, left of, right of and below a gutter."""
     if sum(map(_is_prose, phrases)) < _FEWEST_LINES:
         return
-    starts = Counter(round(phrase.left / 4) * 4 - 4 for phrase in phrases if _is_wording(phrase))
+    starts = Counter(round(phrase.left / 4) * 4 - 4 for phrase in phrases if _has_word(phrase))
     leftmost = min(phrase.left for phrase in phrases)
     for gutter in sorted(start for start, count in starts.items() if count >= _FEWEST_LINES - 1 and start > leftmost):
         bands = list(_bands(phrases, gutter))
@@ -60,7 +62,9 @@ def _beside_prose(phrases: list[Phrase], band: range, gutter: float) -> Iterator
 def _stand_apart(left: list[Phrase], right: list[Phrase]) -> bool:
     if _is_column(left) and _is_column(right):
         return True
-    return (_runs_on(left) and _is_sidebar(right)) or (_runs_on(right) and _is_sidebar(left))
+    return any(
+        _is_menu(side, main) or (_runs_on(main) and _is_sidebar(side)) for main, side in ((left, right), (right, left))
+    )
 
 
 def _is_prose(phrase: Phrase) -> bool:
@@ -68,8 +72,12 @@ def _is_prose(phrase: Phrase) -> bool:
 
 
 def _is_wording(phrase: Phrase) -> bool:
-    """Not a field's name, a figure, a list's mark or an exemption code, which belong to their line."""
-    return len(phrase.words) > 1 and any(len(word) > 2 and word.isalpha() for word in phrase.words)
+    return len(phrase.words) > 1 and _has_word(phrase)
+
+
+def _has_word(phrase: Phrase) -> bool:
+    """Not only a figure, a list's mark or an exemption code, which belong to their line."""
+    return any(len(word) > 2 and word.isalpha() for word in phrase.words)
 
 
 def _is_column(phrases: list[Phrase]) -> bool:
@@ -86,6 +94,23 @@ def _runs_on(phrases: list[Phrase]) -> bool:
 def _is_sidebar(phrases: list[Phrase]) -> bool:
     """A table, a letterhead's list of names, or a stamp."""
     return sum(_is_wording(phrase) and phrase.words[-1][-1] != ":" for phrase in phrases) >= _FEWEST_LINES
+
+
+def _is_menu(side: list[Phrase], main: list[Phrase]) -> bool:
+    """A label stands where its text begins. A menu's entries also stand beside the middle of a sentence."""
+    entries = [phrase for phrase in side if _has_word(phrase) and phrase.words[0][0].isupper()]
+    if len(entries) < max(_FEWEST_LINES, _MOSTLY * len(side)) or not _is_column(main):
+        return False
+    levels = [entry.middle for entry in entries if not entry.words[-1].endswith(":")]
+    full = _MOSTLY * max(line.right - line.left for line in main)
+    interrupted = [
+        (above.words[-1], line.words[0])
+        for above, line in pairwise(main)
+        if len(above.words) >= _WORDS_OF_A_FULL_LINE and above.right - above.left > full
+        if above.words[-1][-1].isalpha() and any(abs(level - line.middle) < line.height for level in levels)
+    ]
+    # A table's next cell begins with a capital, which tells nothing where all is in capitals.
+    return sum(after.islower() or (before + after).isupper() for before, after in interrupted) >= _FEWEST_INTERRUPTED
 
 
 def _side_by_side(left: list[Phrase], right: list[Phrase]) -> bool:

@@ -6,6 +6,7 @@ from statistics import median_low
 
 from sensicorpus.formats.pdf.columns import columns
 from sensicorpus.formats.pdf.footnotes import footnote_rows, with_footnotes
+from sensicorpus.formats.pdf.panels import panels
 from sensicorpus.formats.pdf.words import SLANTED, Phrase, Word, upright
 
 # In heights of the text.
@@ -23,6 +24,9 @@ def page_text(words: list[Word]) -> str:
     slanted = " ".join(word.text for word in directions.pop(SLANTED, []) if word.text)
     blocks = []
     for group in sorted(directions.values(), key=len, reverse=True):
+        if pages := panels(group):
+            blocks += [_paragraphs(_rows(phrases)) for page in pages if (phrases := _phrases(page))]
+            continue
         numbers = _line_numbers(group)
         blocks.append("\n".join(word.text for word in numbers))
         margin = set(numbers)

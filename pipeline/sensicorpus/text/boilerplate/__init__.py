@@ -1,49 +1,29 @@
 """Find what is not the document's own prose, and name why."""
 
-from sensicorpus.text.boilerplate import (
-    banners,
-    court,
-    headers,
-    labels,
-    noise,
-    notices,
-    running_heads,
-    signatures,
-    stamps,
-    tables,
-)
-from sensicorpus.text.boilerplate.lines import Lines
+from collections.abc import Mapping
+
+from sensicorpus.text.boilerplate import learned, noise, stamps
+from sensicorpus.text.boilerplate.languages import claim_other_languages
+from sensicorpus.text.boilerplate.structure import ruled_lines
 from sensicorpus.text.spans import Span
 
-# A rule sees only what the rules before it have left.
-_RULES = (
-    noise.claim_binary,
-    stamps.claim_line_numbers,
-    stamps.claim_stamps,
-    banners.claim_banners,
-    headers.claim_headers,
-    banners.claim_attributions,
-    running_heads.claim_running_heads,
-    running_heads.claim_interruptions,
-    court.claim_court_blocks,
-    notices.claim_attachments,
-    notices.claim_notices,
-    signatures.claim_signatures,
-    noise.claim_separators,
-    tables.claim_tables,
-    tables.claim_charts,
+# After the rules, each sees only what those before it have left. The last ones mark what lies within prose.
+_STEPS = (
+    learned.claim_junk,
     noise.claim_list_marks,
-    labels.claim_credits,
-    labels.claim_captions,
+    claim_other_languages,
     stamps.claim_redactions,
     noise.claim_links,
     noise.claim_lost_spaces,
 )
 
 
-def find_boilerplate(text: str) -> list[Span]:
-    """Spans in order and without overlap, each with its reason. Of a subject line, only the label is one."""
-    lines = Lines(text)
-    for rule in _RULES:
-        rule(lines)
+def find_boilerplate(text: str, notices: Mapping[str, str] | None = None) -> list[Span]:
+    """Spans in order and without overlap, each with its reason. Of a subject line, only the label is one.
+
+    `notices` are a collection's own: the words with which each opens, and the reason to drop its paragraph for.
+    """
+    lines = ruled_lines(text, notices or {})
+    for step in _STEPS:
+        step(lines)
     return lines.spans()

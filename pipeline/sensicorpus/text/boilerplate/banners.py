@@ -3,84 +3,82 @@
 import re
 
 from sensicorpus.text.boilerplate.lines import Lines
-from sensicorpus.text.lexicon import FUNCTION_WORDS
+from sensicorpus.text.boilerplate.words import BANNER_TITLES, ON, WROTE
+from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause
 
-_RULE = r"[-—–_=*~]"
-_TITLE = (
-    r"(?:[o0]rigina[l1I] ?(?:message|appointment|text)|(?:begin |end(?: of)? |start of )?forwarded ?(?:message|mail)"
-    r"|reply separator|forward header|inline attachment follows|mensaje original|mensagem original"
-    r"|message d'origine|urspr\w{1,2}ngliche nachricht)"
-)
 _BANNER = re.compile(
-    rf"""(?:{_RULE}|[ .•]){{0,80}}+(?:(?-x:{_TITLE})(?:\ follows)?(?:\W|_|=20){{0,80}}$
-        |(?<=[-—–_=* ])(?P<open>forwarded\ by\ |(?:forwarded\ )?message\ from\ ))""",
+    rf"""[-—–_=*~ .•]{{0,80}}+(?:(?-x:{BANNER_TITLES})(?:\ follows)?(?:\W|_|=20){{0,80}}$
+        |(?P<open>(?<=[-—–_=* ])(?:forwarded\ by|(?:forwarded\ )?message\ from)[ ]
+                |forwarded\ by\ .{{3,80}}\ on\ \d\d?/))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_BANNER_AFTER_TEXT = re.compile(r"(?<!-)-{3,40}+ ?(?:Original Message ?-{2,40}$|(?P<open>Forwarded by ))")
-_BARE_FORWARD = re.compile(r"Forwarded by .{3,80} on \d\d?/\d")
 _BANNER_TAIL = re.compile(r".{0,70}--(?:=20|=)?$|(?:[\d/:. ]|[AP]?M|=20|on){1,40}=?$")
-
-_WROTE = re.compile(
-    r"(?:wrote|writes|a écrit|schrieb|escribió|escreveu|ha scritto|geschreven|skrev) ?:(?: ?=20)?$|wrote(?: ?-{2,5})?$"
-)
-_OPENING = re.compile(r"(?:-{2,5} ?|(?:On|At|Le|Am|El|Em|Op|Den|Il giorno|In a message dated|In article) )")
-# The forms that end in the sender or the time: Thunderbird, Lotus Notes, Gmail, Horde and Mutt.
-_SENDER_LAST = re.compile(
-    r"""(?:(?:[A-Z"<]\S{0,60}+\ ){1,5}wrote\ on\ \d[\d/.:,\ -]{6,25}+(?:[AP]M)?
-      | (?:Am|Op|Den)\ \d.{5,40}\ (?:schrieb|schreef|skrev)\ .{1,100}
-      | (?:\d{4}-\d\d-\d\d\ \d\d?:\d\d|Quoting|\*)\ .{1,80}<\S{1,80}@\S{1,80}>(?:\ \[\d.{5,25}\])?
-    ):$""",
-    re.VERBOSE,
-)
-_DATE_OR_ADDRESS = re.compile(r"\d[:/.-]\d|@|\d, ?\d{4}|\d \w{3,9} \d{4}")
-_GROUPWISE = re.compile(r".{1,120} \d\d?/\d\d?/\d{2,4} \d\d?:\d\d(?::\d\d)? ?(?i:[AP]M)? ?>>>$")
+_DATE_OR_TIME = re.compile(r"\d[:/]\d|\d[.-]\d\d?[.-]\d|\d, ?\d{4}|\d\.? \w{3,9}\.? \d{4}")
+_DASHES = "---"
+# In lines.
+_LONGEST_BANNER = 4
+_MOST_WRAPS = 2
+# In characters.
+_LONGEST_ATTRIBUTION = 220
+_LONGEST_LEFTOVER = 25
+# Besides "wrote", as in "Op ma 3 mrt 2025 om 16:12 schreef".
+_MOST_PLAIN_WORDS = 6
 
 
 def claim_banners(lines: Lines) -> None:
-    for index in lines.matching(_BANNER, in_lower_case=True) + lines.matching(_BARE_FORWARD):
-        _claim_banner(lines, index, 0)
-    for index in lines.holding("---"):
-        if match := _BANNER_AFTER_TEXT.search(lines.free[index]):
-            _claim_banner(lines, index, match.start())
+    """A banner may also follow the last words of a message on their line."""
+    for index in {*lines.matching(_BANNER, in_lower_case=True), *lines.holding(_DASHES)}:
+        line = lines.free[index]
+        if banner := _BANNER.match(line) or (_DASHES in line and _BANNER.match(line, line.index(_DASHES))):
+            lines.claim(index, "header_banner", banner.start())
+            if banner["open"]:
+                _claim_tail(lines, index, line)
 
 
-def _claim_banner(lines: Lines, index: int, start: int) -> None:
+def _claim_tail(lines: Lines, first: int, line: str) -> None:
     """Lotus Notes banners wrap, and end in a row of dashes."""
-    line = lines.free[index]
-    lines.claim(index, "header_banner", start)
-    if not re.search("(?i)forwarded by|message from", line):
-        return
-    for following in range(index + 1, min(index + 4, len(lines))):
-        if line.endswith("--") and set(lines.free[following]) != {"-"}:
-            break
-        line = lines.free[following]
-        if not _BANNER_TAIL.match(line):
-            break
-        lines.claim(following, "header_banner")
+    for index in range(first + 1, min(first + _LONGEST_BANNER, len(lines))):
+        is_over = line.endswith("--") and set(lines.free[index]) != {"-"}
+        if is_over or not _BANNER_TAIL.match(line := lines.free[index]):
+            return
+        lines.claim(index, "header_banner")
 
 
 def claim_attributions(lines: Lines) -> None:
-    """The "On ... wrote:" line, over up to three lines, and GroupWise's ">>> Name date >>>"."""
-    for index, line in enumerate(lines.free):
-        if line.endswith(">>>") and (_GROUPWISE.match(line) or len(line) < 25):
-            wrapped = len(line) < 25 and index > 0 and "@" in lines.free[index - 1]
-            lines.claim_all(range(index - wrapped, index + 1), "header_attribution")
-        elif line.endswith((":", "wrote", "=20", "--")):
-            if _WROTE.search(line[-20:]):
-                _claim_attribution(lines, index)
-            elif _SENDER_LAST.match(line):
-                lines.claim(index, "header_attribution")
+    """The "On ... wrote:" line in any language, over up to three lines, and GroupWise's ">>> Name date >>>"."""
+    for last, line in enumerate(lines.free):
+        if line.endswith(">>>") and (len(line) < _LONGEST_LEFTOVER or _DATE_OR_TIME.search(line)):
+            wrapped = len(line) < _LONGEST_LEFTOVER and last > 0 and "@" in lines.free[last - 1]
+            lines.claim_all(range(last - wrapped, last + 1), "header_attribution")
+        elif line.endswith((":", "：", "wrote", ":=20", ": =20", "--", ">")) and last not in lines.subjects:
+            lines.claim_all(_attribution(lines, last), "header_attribution")
 
 
-def _claim_attribution(lines: Lines, last: int) -> None:
-    for first in range(last, max(last - 3, -1), -1):
+def _attribution(lines: Lines, last: int) -> range:
+    """The lines of the attribution that ends at `last`, if one does. A wrapped one is known by how it opens."""
+    below = [index for index in (last + 1, last + 2) if index < len(lines) and lines.contents[index]]
+    is_above_quotation = bool(below) and lines.depths[below[0]] > lines.depths[last]
+    for first in range(last, -1, -1)[: _MOST_WRAPS + 1]:
         whole = " ".join(lines.free[first : last + 1])
-        if not lines.free[first] or len(whole) > 220:
+        if not lines.free[first] or len(whole) > _LONGEST_ATTRIBUTION:
             break
-        if _OPENING.match(whole) and (whole[0] == "-" or _DATE_OR_ADDRESS.search(whole)):
-            lines.claim_all(range(first, last + 1), "header_attribution")
-            return
+        opens = whole.startswith("--") or whole.split()[0] in ON
+        if opens and _is_attribution(whole, is_above_quotation):
+            return range(first, last + 1)
     line = lines.free[last]
-    names = [name for name in line.split()[:-1] if name.lower() not in FUNCTION_WORDS or name.islower()]
-    if len(line) < 120 and line.endswith(":") and names and all("@" in name or not name[0].islower() for name in names):
-        lines.claim(last, "header_attribution")
+    return range(last, last + (len(line) <= _LONGEST_ATTRIBUTION and _is_attribution(line, is_above_quotation)))
+
+
+def _is_attribution(text: str, is_above_quotation: bool) -> bool:
+    """It takes two signs, or "wrote" after nothing but a name."""
+    words = text.removesuffix("=20").rstrip(":：- ").split()
+    others = [word for word in words if word.lower().strip(",") not in WROTE]
+    plain = [word for word in others if word.isalpha() and word.islower()]
+    has_verb, is_dated, has_address = len(others) < len(words), bool(_DATE_OR_TIME.search(text)), "@" in text
+    if len(plain) > _MOST_PLAIN_WORDS or has_clause(word for word in plain if word != "you"):
+        return False
+    if not has_verb:
+        has_colon = text.endswith(":") and FUNCTION_WORDS.isdisjoint(set(plain) - {"at", "on", "from"})
+        return has_address and is_dated + is_above_quotation + (has_colon and "<" in text) > 1
+    is_name = not plain and any(word.lower() not in FUNCTION_WORDS for word in others)
+    return is_dated or has_address or is_above_quotation or (is_name and text.endswith(":"))

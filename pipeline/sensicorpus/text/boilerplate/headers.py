@@ -3,25 +3,13 @@
 import re
 
 from sensicorpus.text.boilerplate.lines import Lines
+from sensicorpus.text.boilerplate.words import FIELDS, REPLY_PREFIXES
 from sensicorpus.text.lexicon import FUNCTION_WORDS, has_clause
 from sensicorpus.text.reasons import SUBJECT_LABEL
 
-# Each with the ways in which OCR misreads it, and its name in a few other mail programs' languages.
-_FIELDS = {
-    "sender": r"f ?r[oa0](?:m|rn|in)|author|von|de|van|da",
-    "to": r"t[o0]|an|aan|para|à|pour",
-    "copy": r"b?c[ce]|copy to|copies to|kopie",
-    "date": r"s[ec]nt|date|gesendet|enviado(?: el)?|envoyé|verzonden|inviato|enviada em|datum",
-    "subject": r"su ?b ?[jil]?[ec]ct|subj|betreff|asunto|objet|onderwerp|oggetto|assunto",
-    "memo": r"re|for|when|where|location|start|end",
-    "other": r"sent by|reply[- ]to|sender|importance|priority|sensitivity|attachments?(?!: .{1,300} type=)|attach"
-    r"|categories|recurrence|(?:required|optional) attendees|(?:follow up )?flag(?: status)?|message-id|in-reply-to"
-    r"|references|received|return-path|delivered-to|organization|mime-version|user-agent|thread-\w{1,10}"
-    r"|(?:x|content|list|resent|dkim)-[\w-]{1,40}",
-}
 _FIELD = re.compile(
     r"(?:[*•.'‘|>_] ?){0,3}(?:"
-    + "|".join(f"(?P<{kind}>{names})" for kind, names in _FIELDS.items())
+    + "|".join(f"(?P<{kind}>{names})" for kind, names in FIELDS.items())
     + r")\*?\s{0,9}:\*?",
     re.IGNORECASE,
 )
@@ -30,7 +18,7 @@ _DAMAGED_FIELD = re.compile(
     r"|(?P<other>Attachments|Importance|Please respond to))(?:[;.,•'-]|\s|$)"
 )
 _SUBJECT_PREFIXES = re.compile(
-    r"(?:\s|=09|=20|(?:re|fwd?|aw|wg|tr)(?:\[\d\])? ?:|\[ext(?:ernal)?\]){0,60}", re.IGNORECASE
+    rf"(?:\s|=09|=20|(?:{REPLY_PREFIXES})(?:\[\d\])? ?:|\[ext(?:ernal)?\]){{0,60}}", re.IGNORECASE
 )
 _FIELD_WITHIN = re.compile(r"(?<=[\s9])(?:To|[Cc]c|Subject|Sent):")
 _DATE = (
@@ -41,14 +29,35 @@ _SENT_AT = re.compile(
     rf"(?:{_DATE},?\s{{1,3}}(?:at )?{_TIME}|^{_TIME}|^{_DATE}|^[AP]M| on(?: {_DATE})?)(?:\s|=20|=09|=){{0,9}}$"
 )
 _ADDRESS = re.compile(r"@|\w/\w{1,20}/\w|\(E-?mail\)|[</](?i:o|ou|cn)=|\[\w{1,20}/\w{1,20}\]")
-_RULE = re.compile(r"[-_]{5,}$")
 _ASIDE = re.compile(r"\([^()]*\)")
+_OPENERS = ("From", "Sent", "Subj")
+_RULES = ("-----", "_____")
+# In lines.
 _MOST_BLANKS = 4
+_MOST_STRAYS = 4
+_HIGHEST_SENDER = 12
+_NAME_ABOVE_TIME = 2
+# In characters.
+_LONGEST_TIME = 25
+_LONGEST_STAMP = 50
+_LONGEST_NAME = 100
+_LONGEST_SENDER = 120
+_LONGEST_SENDER_AND_TIME = 200
+_FULL_LINE = 60
+_LONGEST_LEFTOVER = 30
+_START_OF_LINE = 300
+# In words.
+_FUNCTION_WORDS_OF_PROSE = 2
+_PLAIN_WORDS_OF_PROSE = 4
+_PLAIN_WORDS_OF_A_SENTENCE = 3
+_LABEL_AND_ADDRESS = 4
+# Without a colon, labels are ordinary words, and it takes more of them to make a header.
+_FEWEST_DAMAGED_FIELDS = 3
 
 
 def claim_headers(lines: Lines) -> None:
     end = 0
-    with_colon = [index for index, line in enumerate(lines.free) if ":" in line or line[:4] in ("From", "Sent", "Subj")]
+    with_colon = [index for index, line in enumerate(lines.free) if ":" in line or line.startswith(_OPENERS)]
     for index in with_colon:
         if index < end:
             continue
@@ -65,7 +74,7 @@ def _claim_header(lines: Lines, first: int) -> int:
     sure = sum(1 for index in fields if _FIELD.match(lines.free[index]) or _is_run_together(lines.free[index]))
     line = lines.free[first]
     if len(kinds) > 1 or (kinds == {"other"} and sure > 1):
-        is_header = (sure > 0 or len(kinds) > 2) and not kinds <= {"date", "memo"}
+        is_header = (sure > 0 or len(kinds) >= _FEWEST_DAMAGED_FIELDS) and not kinds <= {"date", "memo"}
     else:
         is_addressed = kinds.isdisjoint(("date", "subject")) and (_ADDRESS.search(line) or not _is_prose(line))
         is_header = sure > 0 and kinds != {"memo"} and bool(start < first or is_addressed or kinds == {"subject"})
@@ -128,7 +137,9 @@ def _read_fields(lines: Lines, first: int) -> tuple[dict[int, str], int]:
             # A stray line belongs to the header only if another field follows.
             unsure += 1
             is_raw = kind in ("other", "subject") and not blanks
-            if unsure > 4 or (not is_raw and ("subject" in kinds or _is_prose(line) and not _ADDRESS.search(line))):
+            if unsure > _MOST_STRAYS or (
+                not is_raw and ("subject" in kinds or _is_prose(line) and not _ADDRESS.search(line))
+            ):
                 break
         blanks = 0
     return fields, end
@@ -151,37 +162,39 @@ def _is_run_together(line: str) -> bool:
     before = line[: found[0].start()]
     if before.lower().endswith((" the ", " a ", " your ")):
         return False  # Talk about a field: "check the To: line".
-    is_beside = len(before) < 120 and before.endswith(("  ", "\t", "=09", "to file: ")) and not _is_prose(before)
-    if re.match(r"To: *\d", line[found[0].start() :]):
+    is_beside = len(before) < _LONGEST_SENDER and before.endswith(("  ", "\t", "=09")) and not _is_prose(before)
+    if found[0][0] == "To:" and line[found[0].end() :].lstrip()[:1].isdigit():
         return False  # A span of time: "From: 9:00 To: 10:00".
-    return is_beside or bool(_FIELD.match(line)) or (len(found) > 1 and not _is_prose(before[:200]))
+    return is_beside or bool(_FIELD.match(line)) or (len(found) > 1 and not _is_prose(before))
 
 
 def _continues(kind: str, previous: str, line: str) -> bool:
     """Whether the line carries on the field above it."""
     if kind in ("subject", "memo"):
-        return _is_sent_at(line) and len(line) < 25
+        return _is_sent_at(line) and len(line) < _LONGEST_TIME
     if previous.endswith("=") or _lists_addresses(line):
         return True
     is_list = line.count(";") + line.count(",") > 1 or previous.endswith((";", ",")) or _is_sent_at(line)
-    return (is_list or len(previous) > 60 and len(line) < 30 and line[-1] not in ",:.-") and not _is_prose(line)
+    is_leftover = len(previous) > _FULL_LINE and len(line) < _LONGEST_LEFTOVER and line[-1] not in ",:.-"
+    return (is_list or is_leftover) and not _is_prose(line)
 
 
 def _is_prose(line: str) -> bool:
-    words = line[:300].split()
+    words = line[:_START_OF_LINE].split()
     return (
-        sum(word in FUNCTION_WORDS for word in words) >= 2
-        or sum(word.isalpha() and word.islower() for word in words) > 3
+        sum(word in FUNCTION_WORDS for word in words) >= _FUNCTION_WORDS_OF_PROSE
+        or sum(word.isalpha() and word.islower() for word in words) >= _PLAIN_WORDS_OF_PROSE
     )
 
 
 def _is_sentence(line: str) -> bool:
     """Prose that only begins like a field: "From: what I hear, it is off." A subject may be a sentence too."""
-    words = _ASIDE.sub("", line[:300]).split()
-    if FUNCTION_WORDS.isdisjoint(words) or sum(word.rstrip(",.?!").isalpha() and word.islower() for word in words) < 3:
+    words = _ASIDE.sub("", line[:_START_OF_LINE]).split()
+    plain = sum(word.rstrip(",.?!").isalpha() and word.islower() for word in words)
+    if FUNCTION_WORDS.isdisjoint(words) or plain < _PLAIN_WORDS_OF_A_SENTENCE:
         return False
     is_statement = has_clause(words) or (line[-1] in ".?!" and _is_prose(line))
-    return is_statement and "@" not in "".join(words[:4]) and _subject_label_end(line) is None
+    return is_statement and "@" not in "".join(words[:_LABEL_AND_ADDRESS]) and _subject_label_end(line) is None
 
 
 def _lists_addresses(line: str) -> bool:
@@ -189,15 +202,24 @@ def _lists_addresses(line: str) -> bool:
 
 
 def _is_sent_at(line: str) -> bool:
-    return len(line) < 200 and bool(_SENT_AT.search(line[-50:])) and not _is_prose(line.replace(" on ", " "))
+    return (
+        len(line) < _LONGEST_SENDER_AND_TIME
+        and bool(_SENT_AT.search(line[-_LONGEST_STAMP:]))
+        and not _is_prose(line.replace(" on ", " "))
+    )
 
 
 def _sender_start(lines: Lines, first: int) -> int:
     """Lotus Notes puts the sender and the time above the fields, with no labels."""
-    above = [index for index in range(first - 1, max(first - 13, -1), -1) if lines.contents[index]]
+    above = [index for index in range(first - 1, -1, -1)[:_HIGHEST_SENDER] if lines.contents[index]]
     if _kind(lines.free[first]) == "sender":
-        return first - 1 if first and _RULE.match(lines.free[first - 1]) else first
-    start, needs_name = first, lines.free[first].startswith("Sent by") or _is_sent_at(lines.free[first][:25])
+        return (
+            first - 1
+            if first and lines.free[first - 1].startswith(_RULES) and not lines.free[first - 1].strip("-_")
+            else first
+        )
+    start, needs_name = first, lines.free[first].startswith("Sent by") or _is_sent_at(lines.free[first][:_LONGEST_TIME])
+    is_run_together = _is_run_together(lines.free[first])
     for index in above:
         line = lines.free[index]
         if not line:
@@ -206,7 +228,7 @@ def _sender_start(lines: Lines, first: int) -> int:
             needs_name = line[0].isdigit() or line.startswith(("AM", "PM", "on ", "<"))
         elif line.startswith(("Please respond to", "Sent by")):
             needs_name = True
-        elif start - index < 3 and (needs_name or _is_run_together(lines.free[first])) and _is_name(line):
+        elif start - index <= _NAME_ABOVE_TIME and (needs_name or is_run_together) and _is_name(line):
             needs_name = line.startswith("<")
         elif not (start - index == 1 and _lists_addresses(line)):
             break
@@ -215,7 +237,7 @@ def _sender_start(lines: Lines, first: int) -> int:
 
 
 def _is_name(line: str) -> bool:
-    return len(line) < 100 and not _is_prose(line) and line[-1] not in "?!,:"
+    return len(line) < _LONGEST_NAME and not _is_prose(line) and line[-1] not in "?!,:"
 
 
 def _subject_label_end(line: str) -> int | None:

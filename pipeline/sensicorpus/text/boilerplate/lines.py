@@ -1,9 +1,10 @@
 """A document as lines without their quote marks, which the rules claim one by one."""
 
 import re
-from collections.abc import Iterator
-from itertools import compress, count
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, groupby
 
+from sensicorpus.text.reasons import SPEAKER
 from sensicorpus.text.spans import Span, trimmed
 
 # With the tabs and spaces that stayed in quoted-printable.
@@ -11,15 +12,22 @@ _QUOTE_MARKS = re.compile(r"(?:[A-Z]{2,3}> |>|=09|=20)(?:[>\s]|=09|=20)*+")
 
 
 class Lines:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, blanks: Sequence[Span] = ()) -> None:
+        """`blanks` have been claimed already, and stand as spaces in the text."""
         self.text = text
+        # How many characters of white space stand before each line.
+        self.indents: list[int] = []
         self.starts: list[int] = []
         self.contents: list[str] = []
         # The first line of each page.
         self.page_starts: list[int] = []
         # The lines on which a mail's subject stands.
         self.subjects: set[int] = set()
-        self._spans: list[Span] = []
+        # The lines of a transcript on which somebody speaks.
+        self.spoken: set[int] = set()
+        # Why each line was last claimed.
+        self.reasons: dict[int, str] = {}
+        self._spans = list(blanks)
         self._quote_marks: dict[int, Span] = {}
         position = 0
         for page in text.split("\f"):
@@ -28,7 +36,10 @@ class Lines:
                 position += len(line) + 1
                 content = line.lstrip()
                 self.starts.append(position - 1 - len(content))
+                self.indents.append(len(line) - len(content))
                 self.contents.append(content.rstrip())
+        # How many times each line has been quoted.
+        self.depths = [0] * len(self.starts)
         # What no rule has claimed of each line. A rule sees only this.
         self.free = self.contents
         self._filled = list(compress(count(), self.contents))
@@ -38,6 +49,8 @@ class Lines:
             self.contents[index] = _QUOTE_MARKS.sub("", line, count=1)
             start, self.starts[index] = self.starts[index], self.starts[index] + len(line) - len(self.contents[index])
             self._quote_marks[index] = trimmed(text, start, self.starts[index], "quote_mark")
+            self.depths[index] = text.count(">", start, self.starts[index])
+            self.indents[index] = max(0, self.starts[index] - self._quote_marks[index].end - 1)
         self.free = self.contents.copy()
 
     def __len__(self) -> int:
@@ -49,16 +62,31 @@ class Lines:
         end = len(line) if end is None else min(end, len(line))
         if line[start:end].strip():
             self._spans.append(trimmed(self.text, self.starts[index] + start, self.starts[index] + end, reason))
+            self.reasons[index] = reason
             if end == len(line):
                 self.free[index] = line[:start].rstrip()
             else:
-                # Only the ends of a line are ever claimed, so what is free is in one piece.
+                # What is free stays in one piece, so no rule sees what lies before a claim in mid-line.
                 self.free[index] = line[end:].lstrip()
                 self.starts[index] += len(line) - len(self.free[index])
 
     def claim_all(self, indices: range | list[int], reason: str) -> None:
         for index in indices:
             self.claim(index, reason)
+
+    def claim_joined(self, indices: range, stretches: Sequence[tuple[int, int]], reason: str) -> None:
+        """Mark stretches, which are in order, of what `joined` gives."""
+        line_start, first = 0, 0
+        for index in indices:
+            line_end, offset = line_start + len(self.free[index]), self.starts[index] - line_start
+            while first < len(stretches) and stretches[first][0] < line_end:
+                start, end = stretches[first]
+                shift = offset - self.starts[index]
+                self.claim(index, reason, max(0, start + shift), max(0, end + shift))
+                if end > line_end:
+                    break
+                first += 1
+            line_start = line_end + 1
 
     def claim_quoted_blank(self, index: int, reason: str) -> None:
         """Give a line that holds only quote marks the reason of what is around it."""
@@ -86,12 +114,20 @@ class Lines:
         return sorted(found)
 
     def paragraphs(self) -> Iterator[range]:
-        """Each run of free lines."""
+        """Each run of free lines that are quoted equally deeply."""
         start = 0
-        for index in [index for index, line in enumerate(self.free) if not line] + [len(self)]:
-            if index > start:
-                yield range(start, index)
-            start = index + 1
+        for depth, run in groupby(depth if line else None for line, depth in zip(self.free, self.depths, strict=True)):
+            end = start + len(list(run))
+            if depth is not None:
+                yield range(start, end)
+            start = end
+
+    def is_numbered(self, index: int) -> bool:
+        """Such a line is the page's text, though a witness says "Yes." at the top of many pages."""
+        return self.reasons.get(index) in ("line_number", SPEAKER)
+
+    def joined(self, indices: range) -> str:
+        return "\n".join(self.free[indices.start : indices.stop])
 
     def pages(self) -> list[range]:
         return list(map(range, self.page_starts, [*self.page_starts[1:], len(self)]))

@@ -165,9 +165,9 @@ def test_prose_that_looks_like_boilerplate_stays(prose):
     assert find_boilerplate(prose) == []
 
 
-def test_prose_before_a_disclaimer_on_its_line_stays(sentences_of):
+def test_prose_before_a_disclaimer_on_its_line_stays(kept):
     text = f"{AFTER} If you are not the intended recipient of this message, notify the sender."
-    assert sentences_of(text) == [AFTER]
+    assert kept(text) == [AFTER]
 
 
 def test_a_sentence_runs_on_over_a_page_and_its_furniture(sentences_of):
@@ -214,6 +214,16 @@ def test_a_press_release_loses_its_warning_about_forecasts(sentences_of):
     prose = "Their forward-looking statements misled the growers."
     notice = "This announcement contains forward-looking statements about our harvests."
     assert sentences_of(f"{prose}\n\n{notice}") == [prose]
+
+
+def test_plain_words_within_a_log_go_with_it_and_a_remark_between_two_stays(kept):
+    log = "\n".join(f"2001-05-07 09:15:0{second} ERROR [pump-{second}] valve.c:41 no reply" for second in range(5))
+    remark = "Then I turned it off and on, and it did this:"
+    assert kept(f"{log}\nRetrying with the spare pump in the north field\n{log}\n\n{remark}\n\n{log}") == [remark]
+
+
+def test_a_link_on_a_line_of_its_own_is_not_taken_out_of_prose():
+    assert find_boilerplate("The results of the trial are at\nhttp://example.com/a/b.pdf\nand they are bad.") == []
 
 
 def test_a_collection_names_its_own_notices():

@@ -58,11 +58,12 @@ def inline_items(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         for mark in _ITEM.finditer(text, last.end(), end):
             count = str(int(last["count"]) + 1) if last["count"].isdigit() else chr(ord(last["count"]) + 1)
             if mark.group("open", "count", "close") == (last["open"], count, last["close"]):
-                item = text[start : mark.start()].rstrip()
-                before = item.rsplit(None, 1)[-1].lower()
+                near = max(start, mark.start() - _CONTEXT)
+                item_end = near + len(text[near : mark.start()].rstrip())
+                before = "".join(text[near:item_end].split()[-1:]).lower()
                 refers = before in LINKING_WORDS or before in NUMBERED_THINGS or before.rstrip(".") in BEFORE_NUMBERS
-                if not refers and not cuts_private(text, start + len(item), mark.start()):
-                    yield start, start + len(item)
+                if before and not refers and not cuts_private(text, item_end, mark.start()):
+                    yield start, item_end
                     start, last = mark.start(), mark
     yield start, end
 

@@ -15,7 +15,7 @@ SHORT = 5  # words; a sentence with fewer is kept only if it states, asks or ord
 _LEAST_CHANCE = 0.25
 _LEAST_CHANCE_OF_A_SUBJECT = 0.05
 # The same for short ones, with a stop and without.
-_LEAST_CHANCE_IF_CLOSED = 0.15
+_LEAST_CHANCE_IF_CLOSED = 0.03
 _LEAST_CHANCE_IF_OPEN = 0.7
 _REASONS = [reasons.sentence for reasons in KINDS.values()]
 _FRAGMENT = list(KINDS).index(FRAGMENT)

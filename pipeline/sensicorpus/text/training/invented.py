@@ -29,6 +29,11 @@ _LONG_LOG = 8  # lines, among which some may be plain words
 _SHORTEST_NOUN = 5  # letters of a word that a detail may stand in for
 
 
+def _wrapped(text: str, width: int) -> str:
+    lines = text.split("\n")
+    return "\n".join(textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False) for line in lines)
+
+
 class Inventor:
     def __init__(self, material: Material, chance: random.Random) -> None:
         self.material, self.chance = material, chance
@@ -66,7 +71,9 @@ class Inventor:
             blocks.append(self._short() if self._now_and_then(0.3) else (self._paragraph(pool, width), PROSE))
             if self._now_and_then(0.3):
                 [kind] = chance.choices(list(_IN_THE_BODY), list(_IN_THE_BODY.values()))
-                blocks.append((self._junk(kind), kind))
+                junk = self._junk(kind)
+                is_wrapped = kind in ("log", "code") and self._now_and_then(0.25)
+                blocks.append((_wrapped(junk, 72) if is_wrapped else junk, kind))
         for kind, share in _AT_THE_END.items():
             if self._now_and_then(share):
                 if self._now_and_then(0.7 if kind == "mail_footer" else 0.3):
@@ -87,8 +94,11 @@ class Inventor:
             motto = textwrap.fill(chance.choice(self.material.sentences)[:160], width)
             forms = ('{name}\n"{motto}"', '"{motto}"\n    -- {name}', "{motto}\n - {name}", "{name}\n\n{motto}")
             return [("--", ""), (chance.choice(forms).format(name=phrases.filled("$name"), motto=motto), kind)]
-        if kind == "mail_footer" and self._now_and_then(0.25):
-            pitch = textwrap.fill(" ".join(phrases.of("sales") for _ in range(chance.randint(1, 5))), min(width, 76))
+        if kind == "mail_footer" and self._now_and_then(0.3):
+            # Any words may stand in a sponsor's box, so its place and its link must tell it.
+            parts = [phrases.of("sales") for _ in range(chance.randint(1, 4))]
+            parts += chance.choices(self.material.technical, k=chance.choice([0, 1, 1, 2]))
+            pitch = textwrap.fill(" ".join(chance.sample(parts, len(parts))), min(width, 76))
             footer = [("_" * 47, ""), (phrases.filled(phrases.patterns[kind][0]), kind)]
             return [("-" * 72, ""), (f"{pitch}\n{phrases.filled('$url')}", kind), *footer * self._now_and_then(0.7)]
         return [(self._notice(kind, width) if kind in ("disclaimer", "mail_footer") else phrases.of(kind), kind)]
@@ -122,8 +132,7 @@ class Inventor:
 
     def _notice(self, kind: str, width: int) -> str:
         parts = [self.phrases.of(kind) for _ in range(self.chance.choice([1, 1, 2, 3]))]
-        lines = ("\n" if kind == "mail_footer" else " ").join(parts).split("\n")
-        return "\n".join(textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False) for line in lines)
+        return _wrapped(("\n" if kind == "mail_footer" and self._now_and_then(0.7) else " ").join(parts), width)
 
     def _junk(self, kind: str) -> str:
         chance, count = self.chance, self.chance.choice([1, 1, 2, 3, 5, 8, 14, 24])

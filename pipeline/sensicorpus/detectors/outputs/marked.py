@@ -11,7 +11,7 @@ from sensicorpus.formats.documents import ExtractOptions
 from sensicorpus.support.files import atomic
 from sensicorpus.support.progress import warn
 
-NOTICE = "PROPOSALS by sensicorpus, for a person to check. Nothing in this copy is redacted."
+NOTICE = "PROPOSALS by sensicorpus, for a person to check. The highlights hide nothing: this is not a redacted copy."
 LONGEST_NAME = 60
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

@@ -111,10 +111,10 @@ def locate(
         scores[rows] = score(batch.with_vectors(rows))
     answers = []
     for chance, own, is_prose in zip(chances, np.split(scores, batch.bounds[1:-1]), batch.is_prose, strict=True):
-        shares = np.exp((own - own.max()) / (own.std() or 1))
-        most = min(MOST_MARKED, math.ceil(MARKED_SHARE * max(sum(is_prose), 1)))
-        marked = np.isin(np.arange(len(own)), np.argsort(-own, kind="stable")[:most]) & (
-            own >= own.mean().clip(max=own.max())
-        )
+        # Stamps and headers may tell that a document is sensitive, but they are not what is.
+        candidates = np.flatnonzero(is_prose) if any(is_prose) else np.arange(len(own))
+        best = candidates[np.argsort(-own[candidates], kind="stable")]
+        shares = np.exp(np.minimum(own - own[best[0]], 0) / (own.std() or 1))
+        marked = np.isin(np.arange(len(own)), best[: min(MOST_MARKED, math.ceil(MARKED_SHARE * len(best)))])
         answers.append(Answer(float(chance), chance * shares, marked))
     return answers

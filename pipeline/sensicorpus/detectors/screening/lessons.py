@@ -21,7 +21,7 @@ from sensicorpus.support.files import atomic
 from sensicorpus.support.progress import note
 
 NAME = "Screen"
-FEWEST_MARKED = 10  # sentences of each label. Fewer say less about where to look than the documents' labels do
+FEWEST_MARKED = 3  # sentences of each label. Fewer say less about where to look than the documents' labels do
 _PARTS = ("documents", "sentences")
 
 

@@ -6,7 +6,6 @@ It draws tasks and casts votes, so use a scratch project. With a folder, it also
 """
 
 import os
-import re
 import statistics
 import sys
 import time
@@ -115,11 +114,8 @@ def time_detectors(corpus: str, type: str, folder: str) -> None:
     show("scan, with any training", measure(*scan, "page.txt", statuses=(0, 1)).seconds)
     show("scan, one page from cold", min(measure(*scan, "page.txt", statuses=(0, 1)).seconds for _ in range(3)))
     cost = measure(*scan, folder, "--to", "scan.parquet", statuses=(0, 1, 2))
-    distinct, all_found = (
-        pd.read_parquet("scan.parquet")["text"].nunique(),
-        re.findall(r"of ([\d,]+) sentences", cost.output)[0],
-    )
-    print(f"scan of {all_found} sentences: {cost}, {distinct / cost.seconds:.0f} distinct sentences a second")
+    distinct = pd.read_parquet("scan.parquet")["text"].nunique()
+    print(f"scan: {cost}, {distinct / cost.seconds:.0f} distinct sentences a second")
 
 
 def main(project: str, corpus: str, folder: str = "") -> None:

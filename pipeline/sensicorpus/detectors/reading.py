@@ -59,11 +59,15 @@ class Read(NamedTuple):
     def text(self) -> str:
         return self.document.text
 
-    def problems(self) -> list[str]:
+    def not_in_english(self) -> str:
         """The detectors know only English, so a low score says nothing of a passage in another language."""
         count = sum(each["part"] == OTHER_LANGUAGE or is_other_language(each["original"]) for each in self.passages)
-        foreign = f"not in English, so it could not be judged: {self.name}: {count} of {len(self.passages)} passages"
-        return unread_parts(self.file, self.document) + [foreign] * bool(count)
+        return f"{count} of {len(self.passages)} passages" if count else ""
+
+    def problems(self) -> list[str]:
+        share = self.not_in_english()
+        foreign = [f"not in English, so it could not be judged: {self.name}: {share}"] if share else []
+        return unread_parts(self.file, self.document) + foreign
 
 
 def read_data(

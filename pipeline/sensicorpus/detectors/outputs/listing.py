@@ -63,6 +63,7 @@ class Listing:
 
 def _rows(document: Examined, details: list[tuple[int | None, str, str]]) -> dict[str, list[Row]]:
     passages = {passage["start"]: passage for passage in document.read.passages}
+    share = document.read.not_in_english() if document.problems else ""
     findings = sorted(document.findings.items(), key=lambda pair: (not pair[1].flagged, -pair[1].probability))
     return {
         "Documents": [
@@ -84,7 +85,8 @@ def _rows(document: Examined, details: list[tuple[int | None, str, str]]) -> dic
             {"page": _page(page), "type": reason, "text": f"{EXPLANATIONS.get(reason, '')} {detail}".strip()}
             for page, reason, detail in document.read.document.drops
             if reason not in NOTHING_TO_READ
-        ],
+        ]
+        + [{"page": "", "type": "other_language", "text": f"{share} are not in English."}] * bool(share),
         "Personal data": [
             {"page": _page(page), "type": kind, "text": words} for page, kind, words in dict.fromkeys(details)
         ],

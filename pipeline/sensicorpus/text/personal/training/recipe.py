@@ -22,8 +22,8 @@ from sensicorpus.text.personal.training.examples import UNKNOWN, Example, read_e
 from sensicorpus.text.personal.training.teacher import proper_nouns, teach
 from sensicorpus.text.personal.training.variety import Variety
 
-PASSES, BATCH_WORDS, RATE, DROPOUT = 12, 700, 2e-4, 0.05
-PRUNED = (heads(22), neurons(1700))
+PASSES, BATCH_WORDS, RATE, DROPOUT = 8, 700, 2e-4, 0.05
+PRUNED = (heads(32), neurons(2700))
 WITHOUT_NAMES, INVENTED = 0.45, 0.13  # the share of such sentences that a pass takes, and how many it adds for each
 HIDDEN = 0.04  # the share of words that only their context and their case can tell
 

@@ -16,6 +16,7 @@ from sensicorpus.text.personal.words import WORD
 # Shares of the sentences.
 SWAPPED, LOWER_CASE, CAPITALS, MISREAD, MISTYPED, MASKED = 0.25, 0.13, 0.03, 0.04, 0.12, 0.06
 ENGLISH, OWN_SCRIPT = 0.25, 0.08  # shares of the invented names and addresses
+PLAIN_WORD = 0.15  # the share of invented full names whose surname is an ordinary noun
 _MISREADINGS = [("l", "1"), ("i", "l"), ("o", "0"), ("m", "rn"), ("rn", "m"), ("e", "c"), ("h", "b"), ("S", "5")]
 _MISREADINGS += [("I", "l"), ("n", "ri"), ("u", "ii"), ("t", "f"), ("a", "s"), ("O", "0"), ("d", "cl"), ("B", "8")]
 _FRAMES = Path(__file__).with_name("frames.txt").read_text("utf-8").splitlines()
@@ -103,6 +104,8 @@ class Variety:
             "last": faker.last_name,
             "initial": lambda: f"{faker.random_uppercase_letter()}.",
         }
+        if "first last" in form and self._chance(PLAIN_WORD):
+            parts["last"] = lambda: self._english[0].word("noun").title()
         return labelled(re.sub(r"\w+", lambda part: self._spelt(parts[part[0]]()), form), "person")
 
     def _name_like(self, run: Example) -> Example:

@@ -89,7 +89,11 @@ def blocks(page):
     return re.findall(r"^```(sh|python|yaml)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+# The tutorial starts in an empty folder, so it has a test of its own.
+SHOWING = [page for page in PAGES if blocks(page) and page.name != "tutorial.md"]
+
+
+@pytest.mark.parametrize("page", SHOWING, ids=lambda page: page.name)
 def test_what_a_page_shows_works(page, sample, monkeypatch):
     monkeypatch.setattr(server, "serve", lambda app, access, *_: Person(app, access, *access.people[0]))
     monkeypatch.setattr(client, "POLL_SECONDS", 0.001)

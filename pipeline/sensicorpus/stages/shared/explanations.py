@@ -1,8 +1,8 @@
 """Why something was dropped, in words."""
 
 from sensicorpus.formats.reasons import EXPLANATIONS as OF_EXTRACTION
-from sensicorpus.text import reasons
+from sensicorpus.text.reasons import EXPLANATIONS as OF_TEXT
 
 
 def explain(reason: str) -> str:
-    return (OF_EXTRACTION | getattr(reasons, "EXPLANATIONS", {})).get(reason, "")
+    return (OF_EXTRACTION | OF_TEXT).get(reason, "")

@@ -3,6 +3,7 @@
     python benchmarks/screening.py documents CORPUS   # recall, share flagged and average precision, on five splits
     python benchmarks/screening.py review CORPUS      # simulated reviews from no labels
     python benchmarks/screening.py sentences CORPUS   # trained on spans against trained on silver labels
+    python benchmarks/screening.py masking CORPUS     # trained on sentences with their names, and without
 
 Run it in a project in which CORPUS is built. For `sentences`, it must have been added with spans.
 """
@@ -22,6 +23,7 @@ from sensicorpus.detectors.screening.lessons import Lessons, count_lessons, trai
 from sensicorpus.detectors.screening.queue import may_stop, with_draws
 from sensicorpus.detectors.screening.screen import Definition, Design, Space, wording
 from sensicorpus.stages.corpus import Corpus
+from sensicorpus.stages.shared import document_rows
 from sensicorpus.stages.shared.summary import definitions
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.workflows.lessons import own_lessons
@@ -158,10 +160,29 @@ def sentences(lessons, counted, types):
     show("Average precision for sentences", results)
 
 
+def masking(corpus, lessons, types):
+    """Each document is its sentences, as when the detector is trained on a release."""
+    results = {}
+    for form, title in (("shown", "with names"), ("text", "masked")):
+        rows = document_rows.documents(corpus, lessons.documents.index, form)
+        own = Lessons(rows.assign(text=rows["sentences"].map(" ".join)), lessons.labels, lessons.sentences[:0])
+        counted = count_lessons(own, Options())
+        for test in (test_rows(own, seed) for seed in SEEDS):
+            scores = []
+            for type, definition in types.items():
+                screen = trained(own, counted, test, type, definition, own.sentences).documents
+                found = screen.scores(counted.take(np.flatnonzero(test)))
+                scores.append(average_precision_score(own.labels[type][test], found))
+            results.setdefault(title, []).append(np.mean(scores))
+    show("Mean average precision for documents", results)
+
+
 if __name__ == "__main__":
     corpus = Corpus.open(sys.argv[2])
     lessons = own_lessons(corpus)
     types = {type: wording(type, text) for type, text in definitions(corpus, corpus.types()).items()}
-    {"documents": documents, "review": review, "sentences": sentences}[sys.argv[1]](
-        lessons, count_lessons(lessons, Options()), types
-    )
+    if sys.argv[1] == "masking":
+        masking(corpus, lessons, types)
+    else:
+        measure = {"documents": documents, "review": review, "sentences": sentences}[sys.argv[1]]
+        measure(lessons, count_lessons(lessons, Options()), types)

@@ -23,6 +23,7 @@ CASES = {
     "It was Nguyễn Thị Lan's idea, said Şükrü Öztürk.": "It was [PERSON]'s idea, said [PERSON].",
     "We spoke to Wi11iam Harrnon on Monday.": "We spoke to [PERSON] on Monday.",
     "It was decided by Judge Marlowe³ in May.": "It was decided by Judge [PERSON]³ in May.",
+    "Phone:\n\n467 3395": "Phone:\n\n[PHONE]",
     "Write to Ada Quill at ada.quill@example.com.": "Write to [PERSON] at [EMAIL].",
     "She now lives at Lindenweg 14, 50823 Köln with her son.": "She now lives at [ADDRESS] with her son.",
 }

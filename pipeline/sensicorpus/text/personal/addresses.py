@@ -8,7 +8,9 @@ from sensicorpus.text.personal.tagger import Guess
 from sensicorpus.text.spans import Span
 
 OF_AN_ADDRESS = 0.3  # the least chance at which a word counts as such
-MOST_LINES, SHORT_LINE = 8, 40  # of an address, and in characters
+MOST_LINES, SHORT_LINE = 16, 40  # of an address, and in characters
+# The tagger may take the town and the country for places that stay, and then lose the postcode after them.
+_ON_TO_THE_POSTCODE = re.compile(r"[\s,]{1,9}((?:\(?[^\W\da-z]\w{1,30}\)?[\s,]{1,9}){0,5}(?!(?:19|20)\d\d\b)\d{4,6})\b")
 
 
 def addresses(text: str, guesses: list[Guess]) -> list[Span]:
@@ -18,7 +20,9 @@ def addresses(text: str, guesses: list[Guess]) -> list[Span]:
         for start, end, _, chance in guesses
         if chance >= OF_AN_ADDRESS and text[start].isalnum()
     ]
-    return [span for span in joined(text, words) if _has_number(text, span)]
+    found = [span for span in joined(text, words) if _has_number(text, span)]
+    rests = (_ON_TO_THE_POSTCODE.match(text, span.end) for span in found)
+    return joined(text, found, (Span(*rest.span(1), ADDRESS) for rest in rests if rest))
 
 
 def address_blocks(sentences: Sequence[str], guesses: Mapping[str, list[Guess]]) -> Iterator[range]:
@@ -31,6 +35,11 @@ def address_blocks(sentences: Sequence[str], guesses: Mapping[str, list[Guess]])
                 done += 1
             if done - first > 1:
                 yield range(first, done)
+
+
+def as_one(lines: Sequence[str]) -> str:
+    """With a space between each two, and blanks for the marks of quoted mail."""
+    return re.sub(r"(?<!\S)[>?|*]+(?!\S)", lambda marks: " " * len(marks[0]), " ".join(lines))
 
 
 def _runs_on(sentence: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from sensicorpus.text.personal import (
@@ -14,7 +14,7 @@ from sensicorpus.text.personal import (
     joined,
     with_placeholders,
 )
-from sensicorpus.text.personal.addresses import address_blocks, addresses
+from sensicorpus.text.personal.addresses import address_blocks, addresses, as_one
 from sensicorpus.text.personal.names import People
 from sensicorpus.text.personal.policy import Passages, Policy
 from sensicorpus.text.personal.tagger import Guess, Tag
@@ -22,6 +22,7 @@ from sensicorpus.text.spans import Span
 
 # A placeholder changes how its neighbours read, so a sentence is read again until nothing more is found.
 MOST_READINGS = 5
+LABEL_CHARACTERS = 60
 _FIRST_TO_LAST_WORD = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 
 
@@ -30,6 +31,8 @@ def find_in_documents(
 ) -> list[list[list[Span]]]:
     """For each sentence of each document, all that is to be masked."""
     found = [list(map(list, document.found)) for document in documents]
+    for document, own_spans in zip(documents, found, strict=True):
+        _add_labelled(document.sentences, policy.kinds, own_spans)
     if not policy.needs_tagger:
         return found
     texts = list(dict.fromkeys(text for own in documents for text in (*own.sentences, *own.evidence)))
@@ -105,6 +108,16 @@ def _outside(text: str, span: Span, others: list[Span]) -> Iterator[Span]:
         start = other.end
 
 
+def _add_labelled(sentences: Sequence[str], kinds: frozenset[str], found: list[list[Span]]) -> None:
+    """In a form, the word that says what a number is may stand on the line above it."""
+    for at, (label, text) in enumerate(pairwise(sentences), 1):
+        if label.endswith(":"):
+            offset = len(label := label[-LABEL_CHARACTERS:]) + 1
+            spans = find_private(f"{label} {text}", kinds)
+            own = [Span(start - offset, end - offset, kind) for start, end, kind in spans if start >= offset]
+            found[at] = with_more(text, found[at], own)
+
+
 def _add_address_blocks(
     documents: Sequence[Passages], guesses: Mapping[str, list[Guess]], tag: Tag, found: list[list[list[Span]]]
 ) -> None:
@@ -113,7 +126,7 @@ def _add_address_blocks(
         for own, spans in zip(documents, found, strict=True)
         for block in address_blocks(own.sentences, guesses)
     ]
-    texts = [" ".join(sentences[block.start : block.stop]) for sentences, _, block in blocks]
+    texts = [as_one(sentences[block.start : block.stop]) for sentences, _, block in blocks]
     for (sentences, spans, block), text, own in zip(blocks, texts, tag(texts), strict=True):
         whole, offset = addresses(text, own), 0
         for at in block:

@@ -11,9 +11,10 @@ from sensicorpus.text.personal.words import LETTERS, WORD
 from sensicorpus.text.spans import Span
 
 # The least chance at which a word counts as of a name: a miss costs more than a false mask.
-NAME = 0.35
+NAME = 0.3
 BESIDE_A_NAME = 0.15  # for a word with a capital
 IF_KNOWN = 0.01  # for a known name where it could also be a plain word
+AFTER_AN_ARTICLE = 0.99  # for a word in lower case
 # A name is known if it is SURE within a full name, or if it is LIKELY once and not mostly something else.
 SURE, LIKELY, ON_AVERAGE = 0.9, 0.6, 0.25
 
@@ -66,7 +67,7 @@ def _names(text: str, guesses: list[Guess], least: float, mentions: Iterable[Spa
         for start, end, person, _ in guesses
         if person >= BESIDE_A_NAME
         and _can_be_name(text[start:end])
-        and (person >= SURE or not _is_common_noun(text, start))
+        and (person >= AFTER_AN_ARTICLE or not _is_common_noun(text, start))
     ]
     if not (sure := [*(word for word, person in words if person >= least), *mentions]):
         return []

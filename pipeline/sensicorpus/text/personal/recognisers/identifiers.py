@@ -29,8 +29,9 @@ _VERSION = Cue(r"versions?|v|release|build|sections?|clause|paragraph|§")
 
 def _is_id(match: re.Match[str]) -> bool:
     is_plate = has_digits(match, 2) and len(match[0]) > 5 and match[0].isupper()
-    is_number = (has_digits(match, 5) or is_plate) and not DATE.match(match[0])
-    return is_number and bool(_ID_CUE.before(match)) and not _THING.before(match)
+    if not (has_digits(match, 5) or is_plate) or not (cue := _ID_CUE.before(match)):
+        return False
+    return ("number" in cue.lower() or not DATE.match(match[0])) and not _THING.before(match)
 
 
 def _is_case(match: re.Match[str]) -> bool:

@@ -106,6 +106,11 @@ def scan(
     from sensicorpus.workflows import scanning
 
     scanner, detector = scanning.Scanner.open(corpus), detector or DEFAULT
+    if not scanner.types():
+        raise SensicorpusError(
+            f"The release of '{corpus}' has no labels, so there is nothing to look for. "
+            "Label or review some of its documents, and build it again."
+        )
     if Path(detector).is_file() and len(scanner.store.release.types(types)) > 1:
         raise SensicorpusError("A saved detector knows one type. Say which with --types.")
     if recall and (threshold or detector.casefold() != DEFAULT.casefold()):
@@ -192,6 +197,11 @@ def review(name: str, only_list: bool, predictions: Path | None, order: str, rec
         return
     build = workbench.Build(corpus)
     types, reviewed = build.definitions(), build.reviewed()
+    if not types:
+        raise SensicorpusError(
+            f"'{name}' has no types to rank by. Define them in annotation/{name}/types.yaml, "
+            "one 'TYPE: definition' a line."
+        )
     ranking = reviewing.Ranker(corpus).rank(types, build.built_labels | reviewed, list(reviewed), recall)
     if not (queue := ranking.queue(order)):
         raise SensicorpusError(

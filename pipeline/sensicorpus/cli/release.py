@@ -51,6 +51,9 @@ def audit(path: str, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(found, indent=2))
         return
+    if not found:
+        click.echo(f"Nothing is labelled yet, so the release of '{path}' has no rows to audit.")
+        return
     rows: list[list[str]] = [["", *found]]
     for split in SPLITS:
         cells = [measured["balance"].get(split) for measured in found.values()]

@@ -76,7 +76,8 @@ def adjudicate(name: str, sheet: Path | None, **server: Any) -> None:
         click.echo("Nobody disagrees, so there is nothing to adjudicate.")
         return
     sheets.write_disputes(sheet, cards, build.votes())
-    click.echo(f"Wrote {len(cards):,} disputes to {sheet}. Fill in 'decision' with yes or no, then run:")
+    disputes = f"{len(cards):,} dispute{'s' * (len(cards) > 1)}"
+    click.echo(f"Wrote {disputes} to {sheet}. Fill in 'decision' with yes or no, then run:")
     click.echo(f"sensicorpus import-votes {name} FILE --user NAME")
 
 

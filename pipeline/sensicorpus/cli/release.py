@@ -108,7 +108,8 @@ def publish(name: str, make_public: bool, dry_run: bool, yes: bool) -> None:
             click.echo(f"Released version {version}. Anyone can load it as {doi}@{version}")
         else:
             page = f"{publisher.record.server}/dataset.xhtml?persistentId={doi}"
-            click.echo(f"{doi} holds the release, and every checksum matches. See {page}; --release publishes a draft.")
+            click.echo(f"{doi} holds the release, and every checksum matches. See {page}")
+            click.echo("A draft becomes public when you run this again with --release.")
 
 
 @click.command()

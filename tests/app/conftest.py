@@ -1,7 +1,14 @@
 import pytest
 
 from helpers.projects import add_folder, build, plain_documents
+from sensicorpus.app import review
 from sensicorpus.workflows import annotating
+
+
+@pytest.fixture(autouse=True)
+def wait_for_the_ranking(monkeypatch):
+    """A browser reloads the page until the ranking is there, but the test client does not."""
+    monkeypatch.setattr(review, "SECONDS_FOR_THE_FIRST_RANKING", 120)
 
 
 @pytest.fixture

@@ -80,6 +80,8 @@ def _excerpt(document: Document, query: Query) -> list[Piece]:
         next((sentence.start for sentence in g.build.index.sentences(document.doc_id)), 0) if not hits else 0
     )
     start = max(hits[0][0] - EXCERPT_CHARACTERS // 3, 0) if hits else first_sentence
+    while hits and 0 < start < hits[0][0] and not document.text[start - 1].isspace():  # begin with a whole word
+        start += 1
     near = [Mark(first - start, last - start, "hit") for first, last in hits if last <= start + EXCERPT_CHARACTERS]
     return pieces(document.text[start : start + EXCERPT_CHARACTERS], near)
 

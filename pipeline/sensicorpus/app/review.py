@@ -16,7 +16,7 @@ from sensicorpus.workflows.pinning import pin_splits
 from sensicorpus.workflows.workbench import Build
 
 MOST_TAGS, LONGEST_TAG = 50, 100
-SECONDS_FOR_THE_FIRST_RANKING = 15
+SECONDS_FOR_THE_FIRST_RANKING = 2
 ORDERS = {"likeliest": "Likeliest first", "doubtful": "Doubtful first"}
 page = Blueprint("review", __name__)
 

@@ -105,6 +105,11 @@ def test_what_a_page_shows_works(page, sample, monkeypatch):
             getattr(reader, language)(reader.with_real_names(text))
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
 def test_links_lead_somewhere():
     for page in PAGES:
         for target, _, anchor in (
@@ -112,7 +117,7 @@ def test_links_lead_somewhere():
         ):
             path = page.parent / target if target else page
             assert path.exists(), (page.name, target)
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in path.read_text().lower(), (page.name, anchor)
+            assert not anchor or anchor in anchors(path), (page.name, anchor)
 
 
 def test_the_reference_is_that_of_todays_code():

@@ -1,4 +1,5 @@
 import shutil
+import sqlite3
 
 import pytest
 
@@ -8,6 +9,7 @@ from helpers.rules import released, table
 from sensicorpus import SensicorpusError
 from sensicorpus.support import errors
 from sensicorpus.workflows.query import parse
+from sensicorpus.workflows.search import DocumentIndex
 
 
 def found(page):
@@ -124,3 +126,16 @@ def test_without_the_detectors_the_other_pages_work(corpus, monkeypatch):
     (ida,) = office(corpus, "ida")
     assert "[detectors]" in ida.open("/detect").text
     assert "Saved" in ida.open("/review").submit("Confirm").text
+
+
+def test_a_full_disk_is_named_and_leaves_no_half_index(corpus, monkeypatch):
+    def cramped(*arguments, connect=sqlite3.connect, **options):
+        database = connect(*arguments, **options)
+        database.execute("PRAGMA max_page_count = 2")
+        return database
+
+    shutil.rmtree(corpus.processed / "search", ignore_errors=True)
+    with monkeypatch.context() as full, pytest.raises(SensicorpusError, match=r"search index.*disk is full"):
+        full.setattr(sqlite3, "connect", cramped)
+        DocumentIndex(corpus)
+    assert "memo01.txt" in DocumentIndex(corpus)

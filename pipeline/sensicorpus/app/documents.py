@@ -110,7 +110,9 @@ def view(document: Document) -> dict[str, Any]:
     marks = [Mark(start, end, "hit") for start, end in build.index.hits(doc_id, parse(request.args.get("q", "")))]
     if ranking and probabilities and not marks:
         flagged = [type for type, chance in probabilities.items() if chance >= ranking.thresholds[type]]
-        for type in flagged or [max(probabilities, key=probabilities.__getitem__)]:
+        # A reviewer is told where to look even in an unlikely document. To one who browses, that is noise.
+        likeliest = [max(probabilities, key=probabilities.__getitem__)] if request.blueprint == "review" else []
+        for type in flagged or likeliest:
             marks += [
                 Mark(start, end, "passage", f"{type} {score:.0%}")
                 for start, end, score in ranking.passages(doc_id, type)

@@ -18,6 +18,7 @@ from sensicorpus.core import tables
 from sensicorpus.core.ids import text_id
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.code import code_key, contents_digest
+from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import atomic
 from sensicorpus.support.progress import counted
 from sensicorpus.workflows.query import Query
@@ -66,7 +67,10 @@ class DocumentIndex:
             if not path.exists():
                 for outdated in [*path.parent.glob("*.sqlite"), *path.parent.glob(".*.tmp")]:
                     outdated.unlink()  # whoever has one open goes on reading it
-                _build(path, corpus)
+                try:
+                    _build(path, corpus)
+                except sqlite3.OperationalError as error:
+                    raise SensicorpusError(f"The search index in {path.parent} was not written: {error}.") from error
             self._database = sqlite3.connect(
                 f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
             )

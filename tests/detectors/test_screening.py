@@ -77,6 +77,21 @@ def test_marked_sentences_teach_where_even_if_every_document_is_sensitive():
     assert answer.probability >= threshold and answer.marked[30] and answer.marked.sum() < 4
 
 
+@pytest.mark.parametrize(("groups", "is_prose", "flags"), [(15, True, True), (3, True, False), (15, False, False)])
+def test_a_sentence_flags_its_document_only_as_prose_and_from_enough_marks(groups, is_prose, flags):
+    memos = [memo(number) for number in range(24)]
+    documents = pd.DataFrame({"text": memos, "sentences": [[text] for text in memos], "group_id": range(24)})
+    texts = [f"{text[:-1]} under the violet lamp." if n % 2 else text for n, text in enumerate(prose(0, 60))]
+    rows = {"type": "FRAUD", "text": texts, "label": np.arange(60) % 2, "group_id": np.arange(60) % groups}
+    lessons = Lessons(documents, pd.DataFrame({"FRAUD": np.arange(24) % 2}), pd.DataFrame(rows))
+    finder = train_finder(lessons, "FRAUD", "", Options(), count_lessons(lessons, Options()))
+    sentences = [*prose(30), f"{prose(8)[0][:-1]} under the violet lamp."]
+    batch = Batch([" ".join(sentences)], [sentences], [[True] * (len(sentences) - 1) + [is_prose]], None)
+    (answer,) = finder.answers(batch, 0.5)
+    assert (answer.probability >= 0.5) == flags
+    assert answer.marked[-1] == is_prose
+
+
 @pytest.fixture
 def incoming(tmp_path):
     folder = tmp_path / "new"

@@ -142,6 +142,8 @@ def scan(
         f"{counts['flagged']:,} of {counts['documents']:,} documents flagged"
         + (f"; {counts['unread']:,} files or pages could not be read or judged" * bool(counts["unread"]))
     )
+    for written in filter(None, (target, marked)):
+        note(f"Written: {written}")
     sys.exit(2 if counts["unread"] else int(counts["flagged"] > 0))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from sensicorpus.detectors.embedding.encoder import encoder
 from sensicorpus.detectors.screening.features import Counted, count_documents, count_sentences, opening
-from sensicorpus.detectors.screening.promise import Promise, promise
+from sensicorpus.detectors.screening.promise import FEWEST_GROUPS, Promise, promise
 from sensicorpus.detectors.screening.screen import Screen
 
 SHORTLIST = 5  # sentences of a flagged document that MiniLM reads besides its opening, chosen by their words
@@ -89,12 +89,22 @@ class Finder:
             assert self.documents and chances is not None
             return locate(batch, self.documents.scores, chances, chances >= threshold)
         each = self.sentences.chances(self.sentences.scores(batch.with_vectors(np.arange(batch.bounds[-1]))))
+        # A few marks show where to look, but are too little to overrule what the documents' labels taught.
+        labels, groups = (self.sentences.state[name] for name in ("labels", "groups"))
+        telling = TELLING if len(set(groups[labels == 1].tolist())) >= FEWEST_GROUPS else math.inf
         answers = []
         for number, own in enumerate(np.split(each, batch.bounds[1:-1])):
-            best = own.max()
-            chance = best if chances is None else max(chances[number], best * (best >= TELLING))
-            answers.append(Answer(float(chance), own, own >= min(self.sentences.threshold, best)))
+            # With no detector of documents, nothing else would read the boilerplate.
+            candidates = _candidates(batch.is_prose[number]) | (chances is None)
+            best = own[candidates].max()
+            chance = best if chances is None else max(chances[number], best * (best >= telling))
+            answers.append(Answer(float(chance), own, candidates & (own >= min(self.sentences.threshold, best))))
         return answers
+
+
+def _candidates(is_prose: Sequence[bool]) -> np.ndarray:
+    """Stamps and headers may tell that a document is sensitive, but they are not what is."""
+    return np.array(is_prose) | (not any(is_prose))
 
 
 def locate(
@@ -111,8 +121,7 @@ def locate(
         scores[rows] = score(batch.with_vectors(rows))
     answers = []
     for chance, own, is_prose in zip(chances, np.split(scores, batch.bounds[1:-1]), batch.is_prose, strict=True):
-        # Stamps and headers may tell that a document is sensitive, but they are not what is.
-        candidates = np.flatnonzero(is_prose) if any(is_prose) else np.arange(len(own))
+        candidates = np.flatnonzero(_candidates(is_prose))
         best = candidates[np.argsort(-own[candidates], kind="stable")]
         shares = np.exp(np.minimum(own - own[best[0]], 0) / (own.std() or 1))
         marked = np.isin(np.arange(len(own)), best[: min(MOST_MARKED, math.ceil(MARKED_SHARE * len(best)))])

@@ -67,6 +67,7 @@ class Learner(Reader):
 
 def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SENSICORPUS_CACHE", str(tmp_path / "cache"))  # the output says what came from the cache
     monkeypatch.setattr(client, "POLL_SECONDS", 0.001)
     with dataverse() as stand_in:
         monkeypatch.setenv("DATAVERSE_API_TOKEN", TOKEN)

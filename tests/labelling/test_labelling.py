@@ -5,13 +5,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from helpers.projects import add_folder, build, plain_documents, prose
 from helpers.rules import nothing_leaks, released, table
 from sensicorpus.core.params import Silver
 from sensicorpus.labelling.groups import group_documents
-from sensicorpus.labelling.silver import label_sentences
+from sensicorpus.labelling.silver import REASONS, Sentences, label_sentences
 from sensicorpus.labelling.splits import assign_groups
 from sensicorpus.workflows.pinning import pin_splits
 
@@ -23,20 +24,23 @@ def test_groups_are_those_that_comparing_every_pair_gives(documents):
     linked = np.eye(len(documents))
     for (i, (one, family)), (j, (other, other_family)) in combinations(enumerate(documents), 2):
         linked[i, j] = family == other_family or len(one & other) >= max(3, min(len(one), len(other)) / 2)
-    pairs = [(str(doc), str(sentence)) for doc, (sentences, _) in enumerate(documents) for sentence in sentences]
+    holds = csr_array([[text in texts for text in range(15)] for texts, _ in documents])
     families = pd.Series({str(doc): str(family) for doc, (_, family) in enumerate(documents)})
-    groups = group_documents(families, pd.DataFrame(pairs, columns=["doc_id", "sentence_id"]))
+    groups = group_documents(families, holds)
     assert groups.factorize()[0].tolist() == connected_components(linked, directed=False)[1].tolist()
 
 
 def silver(places, labels, **params):
     """`places` are sentence, document and group. Gives each sentence's label or reason, by type."""
     occurrences = pd.DataFrame(map(tuple, places), columns=["sentence_id", "doc_id", "group_id"])
-    sentences = occurrences.drop_duplicates("sentence_id").reset_index(drop=True)
+    (texts, names), documents = occurrences["sentence_id"].factorize(), occurrences["doc_id"].factorize()[0]
+    rows, holds = ~occurrences["sentence_id"].duplicated(), csr_array((np.ones(len(texts), bool), (documents, texts)))
+    sentences = Sentences(documents[rows], texts[rows], holds, np.arange(len(names)))
+    groups = occurrences.groupby("doc_id", sort=False)["group_id"].first()
     judged = pd.DataFrame(labels, columns=["doc_id", "type", "label"])
     return {
-        type: {row.sentence_id: row.reason or row.label for row in rows.itertuples()}
-        for type, rows in label_sentences(sentences, occurrences, judged, Silver(**params), 0)
+        type: {name: REASONS[reason] or label for name, label, reason in zip(names, *found, strict=True)}
+        for type, *found in label_sentences(sentences, groups, judged, Silver(**params), 0)
     }
 
 

@@ -101,6 +101,12 @@ def written_by(stage: str) -> list[Table]:
     return [table for table in globals().values() if isinstance(table, Table) and table.stage == stage]
 
 
+def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
+    for name, column in columns.items():
+        table = table.append_column(name, column)
+    return table
+
+
 class Writer:
     """Takes rows in batches of any size and writes row groups of one size."""
 

@@ -10,11 +10,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, get_index_dtype
+
+from sensicorpus.core.numbering import among
 
 FEWEST_WORDS = 8
 NEIGHBOURS = 8  # that a sentence is compared with in one bucket, besides the bucket's first
 _PAIRS_AT_ONCE = 200_000
+_HASHED_AT_ONCE = 4096  # sentences, whose features then stay in the processor's cache
 _WORD = re.compile(r"\w+")
 
 
@@ -55,7 +58,8 @@ class Twins:
     def pairs(self, splits: np.ndarray, seed: int = 0) -> np.ndarray:
         """The positions of twins in different splits, the earlier first. One of a pair has at least eight words."""
         hashed = np.frombuffer(self._features, np.uint32)
-        return _pairs(hashed, np.array(self._ends), np.array(self._is_long, bool), splits, self._likeness, seed)
+        starts = np.array(self._ends, get_index_dtype(maxval=len(hashed)))  # wider ones would have SciPy copy `hashed`
+        return _pairs(hashed, starts, np.frombuffer(self._is_long, bool), splits, self._likeness, seed)
 
 
 def twin_pairs(texts: Iterable[str], splits: np.ndarray, likeness: Likeness = SAME_WORDS) -> np.ndarray:
@@ -74,10 +78,8 @@ def _pairs(
     sets = csr_array((np.ones(len(hashed), bool), hashed.view(np.int32), starts), shape=(len(sizes), 2**31 - 1))
     chance, found = np.random.default_rng(seed), [np.empty((0, 2), int)]
     for _ in range(likeness.bands):
-        bucket = np.zeros(len(rows), np.uint64)
-        for odd in chance.integers(2**31, size=likeness.hashes, dtype=np.uint32) * 2 + 1:
-            bucket = bucket * np.uint64(0x9E3779B97F4A7C15) + np.minimum.reduceat(hashed * odd, starts[rows])
-        pairs = rows[_in_one_bucket(bucket, chance)]
+        odds = chance.integers(2**31, size=likeness.hashes, dtype=np.uint32) * 2 + 1
+        pairs = rows[_in_one_bucket(_buckets(hashed, starts, rows, odds), chance)]
         pairs = pairs[(splits[pairs[:, 0]] != splits[pairs[:, 1]]) & long[pairs].any(axis=1)]
         for first in range(0, len(pairs), _PAIRS_AT_ONCE):
             some = pairs[first : first + _PAIRS_AT_ONCE]
@@ -87,10 +89,20 @@ def _pairs(
     return found[0]
 
 
+def _buckets(hashed: np.ndarray, starts: np.ndarray, rows: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    """For each of `rows`, its min-hashes under these multipliers, folded into one number."""
+    buckets = np.zeros(len(rows), np.uint64)
+    for first in range(0, len(rows), _HASHED_AT_ONCE):
+        some, bucket = rows[first : first + _HASHED_AT_ONCE], buckets[first : first + _HASHED_AT_ONCE]
+        features, begins = hashed[starts[some[0]] : starts[some[-1] + 1]], starts[some] - starts[some[0]]
+        for odd in odds:
+            bucket *= np.uint64(0x9E3779B97F4A7C15)
+            bucket += np.minimum.reduceat(features * odd, begins)
+    return buckets
+
+
 def _in_one_bucket(bucket: np.ndarray, chance: np.random.Generator) -> np.ndarray:
-    order = np.argsort(bucket)
-    is_shared = np.r_[False, np.diff(bucket[order]) == 0]
-    order = np.sort(order[is_shared | np.r_[is_shared[1:], False]])
+    order = _repeated(bucket)
     order = order[np.lexsort((chance.random(len(order)), bucket[order]))]
     _, begins, members = np.unique(bucket[order], return_index=True, return_counts=True)
     if not len(order):
@@ -100,6 +112,12 @@ def _in_one_bucket(bucket: np.ndarray, chance: np.random.Generator) -> np.ndarra
     for step in range(1, NEIGHBOURS + 1):
         pairs.append(np.c_[order[:-step], order[step:]][bucket[order[:-step]] == bucket[order[step:]]])
     return np.concatenate(pairs)
+
+
+def _repeated(bucket: np.ndarray) -> np.ndarray:
+    """The positions of the values that stand more than once."""
+    ordered = np.sort(bucket)
+    return np.flatnonzero(among(bucket, ordered[1:][ordered[1:] == ordered[:-1]]))
 
 
 def to_leave_out(pairs: np.ndarray, rank: np.ndarray) -> np.ndarray:

@@ -1,5 +1,7 @@
 """Place documents and sentences in splits, keeping whatever is pinned."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from sensicorpus.core.chance import lots
 from sensicorpus.core.splits import SPLITS
 from sensicorpus.labelling.splits import assign_groups, by_lot, by_rank
 
-_SPLITS = np.array(SPLITS, dtype=object)
+UNLABELLED = -1
 
 
 def by_precedence(groups: pd.DataFrame, judged: pd.Series, pins: dict[str, str]) -> pd.DataFrame:
@@ -20,22 +22,25 @@ def by_precedence(groups: pd.DataFrame, judged: pd.Series, pins: dict[str, str])
     return groups.iloc[np.argsort(rank, kind="stable")].reset_index(drop=True)
 
 
-def owners(sentences: pd.DataFrame, occurrences: pd.DataFrame, documents: pd.DataFrame) -> np.ndarray:
-    """For each sentence, the position of the first of `documents` that holds it."""
-    position = pd.Series(pd.Index(documents["doc_id"]).get_indexer(occurrences["doc_id"]))
-    return position.groupby(occurrences["sentence_id"]).min().reindex(sentences["sentence_id"]).to_numpy()
+def owners(texts: np.ndarray, occurrences: Iterable[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """For each of `texts`, the first document that holds it. `occurrences` are batches of texts and their documents."""
+    first = np.full(len(texts), np.iinfo(np.int32).max, np.int32)
+    for found, documents in occurrences:
+        np.minimum.at(first, found, documents)
+    return first[texts]
 
 
 def split_documents(
     documents: pd.DataFrame,
     owner: np.ndarray,
-    silver: pd.DataFrame,
+    silver: dict[str, np.ndarray],
     pins: dict[str, str],
     shares: np.ndarray,
     seed: int,
 ) -> np.ndarray:
-    """Each document's split. A new document in a pinned group follows the group's first pinned document.
+    """Each document's place in SPLITS. A new document in a pinned group follows the group's first pinned document.
 
+    `silver` has each sentence's label by type, or UNLABELLED.
     Chance goes by a document's `name`, which does not change when it is moved.
     """
     pinned = documents["doc_id"].map({doc_id: SPLITS.index(split) for doc_id, split in pins.items()}).astype(float)
@@ -43,10 +48,12 @@ def split_documents(
     free = np.isnan(split)
 
     # A column for each type and label, one for all labelled sentences, and one for the unlabelled.
-    kind = silver["type"].factorize()[0] * 2 + silver["label"].to_numpy()
-    counts = np.zeros((len(documents), kind.max(initial=0) + 3))
-    np.add.at(counts, (owner[silver["row"]], kind), 1)
-    np.add.at(counts, (owner, np.where(np.isin(np.arange(len(owner)), silver["row"]), -2, -1)), 1)
+    is_labelled, columns = np.zeros(len(owner), bool), []
+    for labels in silver.values():
+        columns += [np.bincount(owner[labels == label], minlength=len(documents)) for label in (0, 1)]
+        is_labelled |= labels != UNLABELLED
+    columns += [np.bincount(owner[chosen], minlength=len(documents)) for chosen in (is_labelled, ~is_labelled)]
+    counts = np.stack(columns, axis=1, dtype=float)
 
     group = documents["group_id"][free].factorize()[0]
     names = documents["name"][free].groupby(group).min()
@@ -54,9 +61,9 @@ def split_documents(
     np.add.at(by_group, group, counts[free])
     fixed = np.stack([counts[split == number].sum(axis=0) for number in range(len(SPLITS))])
     split[free] = assign_groups(names.tolist(), by_group, fixed, shares, seed)[group]
-    return _SPLITS[split.astype(int)]
+    return split.astype(np.int8)
 
 
-def split_rows(rows: pd.Series, shares: np.ndarray, seed: int, exact: bool) -> np.ndarray:
+def split_rows(rows: np.ndarray, shares: np.ndarray, seed: int, exact: bool) -> np.ndarray:
     """The thesis's way: each row by itself, whatever its document."""
-    return _SPLITS[(by_rank if exact else by_lot)(lots(rows.tolist(), seed), shares)]
+    return (by_rank if exact else by_lot)(lots(rows.tolist(), seed), shares).astype(np.int8)

@@ -1,12 +1,13 @@
 """One corpus of a project: its params, folders and tables."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -84,9 +85,25 @@ class Corpus:
             yield from read_batches(path, rows or table.batch_rows, columns)
 
     def frame(self, table: Table, columns: list[str] | None = None) -> pd.DataFrame:
-        """A whole table at once: for ids and labels, not for text or trees."""
+        """A whole table at once: for those with a row for each document, not for each sentence."""
         with self._reading(table) as path:
             return pq.ParquetFile(path).read(columns).to_pandas()
+
+    def numbers(
+        self, table: Table, column: str, convert: Callable[[pa.ChunkedArray], np.ndarray] = np.asarray
+    ) -> np.ndarray:
+        """One whole column. It is converted batch by batch, so only the numbers are held."""
+        nothing = convert(pa.chunked_array([], table.columns[column]))
+        found = np.empty(self.count(table), nothing.dtype)
+        for rows, batch in self.slices(table, [column]):
+            found[rows] = convert(batch[column])
+        return found
+
+    def slices(self, table: Table, columns: list[str]) -> Iterator[tuple[slice, pa.Table]]:
+        """Batches, each with its place in the whole."""
+        start = 0
+        for batch in self.batches(table, columns):
+            yield slice(start, start := start + len(batch)), batch
 
     @contextmanager
     def _reading(self, table: Table) -> Iterator[Path]:

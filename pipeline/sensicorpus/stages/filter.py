@@ -4,7 +4,10 @@ from collections import Counter
 from functools import partial
 from itertools import tee
 
+import numpy as np
+
 from sensicorpus.core import tables
+from sensicorpus.core.numbering import Texts, id_numbers
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import as_drops, tally
 from sensicorpus.stages.shared.judging import judge_sentences
@@ -20,7 +23,8 @@ def run(corpus: Corpus) -> str:
     verdicts = map_batches(
         partial(judge_sentences, params.min_words, params.max_words), to_judge, corpus.params.workers
     )
-    seen: set[str] = set()
+    texts = Texts(corpus.numbers(tables.SEGMENTS, "sentence_id", id_numbers))
+    seen = np.zeros(len(texts), bool)
     counts: Counter[str] = Counter()
     with (
         corpus.writer(tables.FILTERED) as kept,
@@ -30,10 +34,10 @@ def run(corpus: Corpus) -> str:
         for reasons in counted(verdicts, label="filter", unit="sentences", total=corpus.count(tables.SEGMENTS)):
             batch = next(batches)
             occurrences.add(batch.filter([not reason for reason in reasons]))
-            for index, sentence_id in enumerate(batch["sentence_id"].to_pylist()):
+            for index, text in enumerate(texts(batch["sentence_id"]).tolist()):
                 if not reasons[index] and not params.keep_repeats:
-                    reasons[index] = "repeat" if sentence_id in seen else ""
-                    seen.add(sentence_id)
+                    reasons[index] = "repeat" if seen[text] else ""
+                    seen[text] = True
             kept.add(batch.filter([not reason for reason in reasons]))
             drops.add(as_drops(batch, "filter", reasons))
             counts.update(reasons)

@@ -2,16 +2,20 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from scipy.sparse import csr_array
 
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.register import Register
 from sensicorpus.annotation.reviews import read_reviews
 from sensicorpus.core import tables
+from sensicorpus.core.numbering import Positions, Texts, id_numbers
 from sensicorpus.labelling.documents import label_documents
 from sensicorpus.labelling.groups import group_documents
 from sensicorpus.labelling.marks import Mark, document_labels, sentence_votes
-from sensicorpus.labelling.silver import label_sentences
+from sensicorpus.labelling.silver import REASONS, Sentences, label_sentences
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.attention import SILVER_FINDINGS
 from sensicorpus.stages.shared.entries import Finder, ListedLabels, listed_labels
@@ -31,28 +35,45 @@ def run(corpus: Corpus) -> str:
     families = {name: entry.metadata["family"] for name, entry in listed.entries.items() if "family" in entry.metadata}
     documents["family"] = [families.get(file_id, family) for _, file_id, family in documents.itertuples(index=False)]
 
-    sentences = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
-    occurrences = corpus.frame(tables.OCCURRENCES)
-    groups = group_documents(documents.set_index("doc_id")["family"], occurrences)
-    occurrences["group_id"] = occurrences["doc_id"].map(groups)
+    sentences = _sentences(corpus, documents["doc_id"])
+    groups = group_documents(documents.set_index("doc_id")["family"], sentences.holds)
 
-    results = label_sentences(sentences, occurrences, labels, params.silver, params.seed)
+    results = label_sentences(sentences, groups, labels, params.silver, params.seed)
     released: dict[str, str] = {}
     with corpus.writer(tables.SILVER) as silver, corpus.writer(tables.SILVER_EXCLUDED) as excluded:
-        for type, rows in bar(results, label="silver", unit="types", total=labels["type"].nunique()):
-            kept = rows[rows["reason"] == ""].assign(type=type)
-            silver.add_frame(kept)
-            excluded.add_frame(rows[rows["reason"] != ""].astype({"reason": str}).assign(type=type))
-            released |= {type: f"{type} {kept['label'].sum():,} of {len(kept):,}"} if len(kept) else {}
+        for type, label, reason in bar(results, label="silver", unit="types", total=labels["type"].nunique()):
+            for rows, batch in corpus.slices(tables.SENTENCES, ["row", "sentence_id"]):
+                batch = tables.with_columns(
+                    batch,
+                    type=pa.repeat(type, len(batch)),
+                    label=pa.array(label[rows]),
+                    reason=pa.array(REASONS).take(reason[rows]),
+                )
+                silver.add(batch.filter(reason[rows] == 0))
+                excluded.add(batch.filter(reason[rows] != 0))
+            if len(kept := label[reason == 0]):
+                released[type] = f"{type} {kept.sum():,} of {len(kept):,}"
     if len(labels) and (empty := [type for type in facts["types"] if type not in released]):
         warn(f"The release will lack {listing(empty)}: each sentence is unjudged for it or has conflicting labels.")
-    corpus.write_frame(tables.MARKED, sentence_votes(marks, occurrences, facts["marked_types"]))
+    marked = corpus.select(tables.OCCURRENCES, "doc_id", {mark.doc_id for mark in marks})
+    corpus.write_frame(tables.MARKED, sentence_votes(marks, marked, facts["marked_types"]))
     corpus.write_frame(tables.LABELS, labels)
     corpus.write_frame(tables.GROUPS, pd.DataFrame({"doc_id": groups.index, "group_id": groups.to_numpy()}))
     corpus.write_facts("silver", facts)
     if labels.empty:
         return f"no labels yet; give some with: sensicorpus review {corpus.name}"
     return f"sensitive sentences: {listing(released.values())}"
+
+
+def _sentences(corpus: Corpus, doc_ids: pd.Series) -> Sentences:
+    texts, documents = Texts(corpus.numbers(tables.SENTENCES, "sentence_id", id_numbers)), Positions(doc_ids)
+
+    def places(table: tables.Table) -> tuple[np.ndarray, np.ndarray]:
+        return corpus.numbers(table, "doc_id", documents), corpus.numbers(table, "sentence_id", texts)
+
+    occurs = np.ones(corpus.count(tables.OCCURRENCES), bool)
+    holds = csr_array((occurs, places(tables.OCCURRENCES)), shape=(len(doc_ids), len(texts)))
+    return Sentences(*places(tables.SENTENCES), holds, texts.ids)
 
 
 def _document_labels(

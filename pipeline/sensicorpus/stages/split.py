@@ -1,13 +1,18 @@
 """Give each document and sentence its split, the same for every type and for silver and golden labels."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from sensicorpus.annotation.folder import AnnotationFolder
 from sensicorpus.annotation.pins import read_pins
 from sensicorpus.annotation.register import Register
 from sensicorpus.core import tables
 from sensicorpus.core.chance import lots
+from sensicorpus.core.numbering import Positions, Texts, id_numbers
 from sensicorpus.core.splits import FOLDS, SPLITS, THESIS_SIZES
 from sensicorpus.core.twins import SAME_BUT_FOR_OCR, SAME_WORDS, Likeness, to_leave_out, twin_pairs
 from sensicorpus.labelling import placing
@@ -21,47 +26,77 @@ def run(corpus: Corpus) -> str:
     params = corpus.params
     register = track(corpus)
     pins = _with_source_splits(corpus, _checked_pins(corpus, register))
-    places = corpus.frame(tables.SENTENCES, ["row", "sentence_id", "doc_id"])
-    silver = corpus.frame(tables.SILVER)
     judged = corpus.frame(tables.LABELS, ["doc_id"])["doc_id"]
     documents = placing.by_precedence(corpus.frame(tables.GROUPS), judged, pins)
-    if places["sentence_id"].duplicated().any():  # repeats were kept, and each stays with its own document
-        owner = pd.Index(documents["doc_id"]).get_indexer(places["doc_id"])
-    else:
-        owner = placing.owners(places, corpus.frame(tables.OCCURRENCES, ["sentence_id", "doc_id"]), documents)
-    documents["split"] = placing.split_documents(
-        documents.assign(name=documents["doc_id"].map(register.first_names())),
-        owner,
-        silver,
-        pins,
-        _shares(corpus),
-        params.seed,
-    )
-    places[["doc_id", "group_id", "split"]] = documents.iloc[owner].reset_index(drop=True)
+    owner, silver = _owners(corpus, Positions(documents["doc_id"])), _silver(corpus)
+    named = documents.assign(name=documents["doc_id"].map(register.first_names()))
+    of_document = placing.split_documents(named, owner, silver, pins, _shares(corpus), params.seed)
+    documents["split"] = np.take(SPLITS, of_document)
+    documents["fold"] = documents["group_id"].map(_folds(corpus, documents, register))
     if params.split.by == "sentence":
-        places["split"] = placing.split_rows(places["row"], _shares(corpus), params.seed, exact=False)
-    elif torn := documents.groupby("group_id")["split"].nunique().loc[lambda count: count > 1].index.tolist():
-        warn(f"These groups now join documents that were pinned to different splits, where they stay: {listing(torn)}")
+        split = placing.split_rows(np.arange(len(owner)), _shares(corpus), params.seed, exact=False)
+        is_twin = np.zeros(len(owner), bool)
+    else:
+        _warn_of_torn_groups(documents)
+        split = of_document[owner]
+        is_twin = _twins(corpus, split, documents["doc_id"].isin(pins).to_numpy()[owner])
 
-    places["fold"] = places["group_id"].map(_folds(corpus, documents, register))
-    places["is_twin"] = _twins(corpus, places, pins) if params.split.by == "group" else False
+    corpus.write_frame(tables.DOCUMENT_SPLITS, documents)
+    homes = pa.Table.from_pandas(documents[["doc_id", "group_id", "fold"]]).combine_chunks()
+    with corpus.writer(tables.PLACES) as places:
+        for rows, batch in corpus.slices(tables.SENTENCES, ["row", "sentence_id"]):
+            own = {name: homes[name].take(owner[rows]) for name in homes.column_names}
+            places.add(tables.with_columns(batch, **own, split=_names(split[rows]), is_twin=pa.array(is_twin[rows])))
+    _write_sets(corpus, silver, split, is_twin, documents["group_id"].factorize()[0].astype(np.int32)[owner])
+    shares = ", ".join(f"{name} {np.count_nonzero(split == number):,}" for number, name in enumerate(SPLITS))
+    twins = f"; {count:,} left out for a near twin in another split" if (count := is_twin.sum()) else ""
+    return f"{shares} sentences, from {documents['group_id'].nunique():,} groups" + (", pinned" if pins else "") + twins
 
+
+def _owners(corpus: Corpus, documents: Positions) -> np.ndarray:
+    """The document that each sentence goes with."""
+    texts = Texts(corpus.numbers(tables.SENTENCES, "sentence_id", id_numbers))
+    if len(texts) < corpus.count(tables.SENTENCES):  # repeats were kept, and each stays with its own document
+        return corpus.numbers(tables.SENTENCES, "doc_id", documents)
+    batches = corpus.batches(tables.OCCURRENCES, ["sentence_id", "doc_id"])
+    occurrences = ((texts(batch["sentence_id"]), documents(batch["doc_id"])) for batch in batches)
+    return placing.owners(corpus.numbers(tables.SENTENCES, "sentence_id", texts), occurrences)
+
+
+def _silver(corpus: Corpus) -> dict[str, np.ndarray]:
+    count = corpus.count(tables.SENTENCES)
+    labels: dict[str, np.ndarray] = defaultdict(lambda: np.full(count, placing.UNLABELLED, np.int8))
+    for batch in corpus.batches(tables.SILVER):
+        for type in batch["type"].unique().to_pylist():
+            own = batch.filter(pc.equal(batch["type"], type))
+            labels[type][own["row"].to_numpy()] = own["label"].to_numpy()
+    return labels
+
+
+def _write_sets(
+    corpus: Corpus, silver: dict[str, np.ndarray], split: np.ndarray, is_twin: np.ndarray, group: np.ndarray
+) -> None:
     with corpus.writer(tables.SILVER_SETS) as sets, corpus.writer(tables.EXCLUDED) as excluded:
         for batch in corpus.batches(tables.SILVER_EXCLUDED):
             excluded.add(batch)
-        for type, labelled in bar(silver.groupby("type", sort=False), label="split", unit="types"):
-            rows = places.iloc[labelled["row"]].assign(type=type, label=labelled["label"].to_numpy())
-            if params.split.by == "sentence":
-                rows["split"] = placing.split_rows(rows["row"], _shares(corpus, type), params.seed, exact=True)
-            excluded.add_frame(rows[rows["is_twin"]].assign(reason="twin_in_other_split"))
-            _warn_of_gaps(type, rows[~rows["is_twin"]])
-            sets.add_frame(rows[~rows["is_twin"]])
-    corpus.write_frame(tables.DOCUMENT_SPLITS, documents)
-    corpus.write_frame(tables.PLACES, places)
-    sizes = places["split"].value_counts()
-    shares = ", ".join(f"{split} {sizes.get(split, 0):,}" for split in SPLITS)
-    twins = f"; {count:,} left out for a near twin in another split" if (count := places["is_twin"].sum()) else ""
-    return f"{shares} sentences, from {documents['group_id'].nunique():,} groups" + (", pinned" if pins else "") + twins
+        for type, labels in bar(silver.items(), label="split", unit="types"):
+            is_labelled, own = labels != placing.UNLABELLED, split.copy()
+            if corpus.params.split.by == "sentence":
+                shares = _shares(corpus, type)
+                own[is_labelled] = placing.split_rows(np.flatnonzero(is_labelled), shares, corpus.params.seed, exact=True)
+            stays = is_labelled & ~is_twin
+            _warn_of_gaps(type, labels[stays], own[stays], group[stays])
+            for rows, batch in corpus.slices(tables.PLACES, ["row", "sentence_id", "doc_id", "group_id"]):
+                batch = tables.with_columns(
+                    batch, type=pa.repeat(type, len(batch)), label=pa.array(labels[rows]), split=_names(own[rows])
+                )
+                sets.add(batch.filter(stays[rows]))
+                twins = batch.filter(is_labelled[rows] & is_twin[rows])
+                excluded.add(tables.with_columns(twins, reason=pa.repeat("twin_in_other_split", len(twins))))
+
+
+def _names(splits: np.ndarray) -> pa.Array:
+    return pa.array(SPLITS).take(splits)
 
 
 def _checked_pins(corpus: Corpus, register: Register) -> dict[str, str]:
@@ -100,10 +135,9 @@ def _folds(corpus: Corpus, documents: pd.DataFrame, register: Register) -> pd.Se
     return pd.Series((lots(oldest.index.map(names), corpus.params.seed, "fold") * FOLDS).astype(int), oldest.to_numpy())
 
 
-def _twins(corpus: Corpus, places: pd.DataFrame, pins: dict[str, str]) -> np.ndarray:
+def _twins(corpus: Corpus, splits: np.ndarray, is_pinned: np.ndarray) -> np.ndarray:
     """Which sentences give way to a twin in another split: those that are not pinned, then train's, then dev's."""
-    splits = pd.Index(SPLITS).get_indexer(places["split"])
-    has_scans = corpus.frame(tables.SENTENCES, ["page"])["page"].notna().to_numpy()
+    has_scans = corpus.numbers(tables.SENTENCES, "page", lambda pages: pc.is_valid(pages).to_numpy())
 
     def pairs(likeness: Likeness) -> np.ndarray:
         batches = corpus.batches(tables.SENTENCES, ["text"])
@@ -113,7 +147,7 @@ def _twins(corpus: Corpus, places: pd.DataFrame, pins: dict[str, str]) -> np.nda
     if has_scans.any():
         misread = pairs(SAME_BUT_FOR_OCR)
         found = np.concatenate([found, misread[has_scans[misread].any(axis=1)]])
-    order = np.lexsort((-splits, ~places["doc_id"].isin(pins).to_numpy()))
+    order = np.lexsort((-splits, ~is_pinned))
     return to_leave_out(found, np.argsort(order))
 
 
@@ -127,9 +161,13 @@ def _shares(corpus: Corpus, type: str = "") -> np.ndarray:
     return np.array(sizes) / sum(sizes)
 
 
-def _warn_of_gaps(type: str, rows: pd.DataFrame) -> None:
-    present = set(rows[["split", "label"]].drop_duplicates().itertuples(index=False, name=None))
+def _warn_of_torn_groups(documents: pd.DataFrame) -> None:
+    if torn := documents.groupby("group_id")["split"].nunique().loc[lambda count: count > 1].index.tolist():
+        warn(f"These groups now join documents that were pinned to different splits, where they stay: {listing(torn)}")
+
+
+def _warn_of_gaps(type: str, labels: np.ndarray, splits: np.ndarray, groups: np.ndarray) -> None:
     for label, wording in ((1, "sensitive"), (0, "non-sensitive")):
-        if lacking := [split for split in SPLITS if (split, label) not in present]:
-            groups = rows["group_id"][rows["label"] == label].nunique()
-            warn(f"{type} has no {wording} sentence in {listing(lacking)}: only {groups} document groups have any.")
+        if lacking := [split for number, split in enumerate(SPLITS) if number not in splits[labels == label]]:
+            count = len(np.unique(groups[labels == label]))
+            warn(f"{type} has no {wording} sentence in {listing(lacking)}: only {count} document groups have any.")

@@ -14,6 +14,7 @@ from sensicorpus.annotation.merging import apply_rule
 from sensicorpus.core import tables
 from sensicorpus.core.chance import lots
 from sensicorpus.core.ids import text_id
+from sensicorpus.core.numbering import Positions, among, id_numbers, written_ids
 from sensicorpus.core.splits import FOLDS, SPLITS
 from sensicorpus.release.passages import check_terms, find_passages
 from sensicorpus.release.sets import SetKey, templates
@@ -44,21 +45,21 @@ def _merge_masked(
     corpus: Corpus, members: dict[SetKey, pd.DataFrame], withholder: Withholder
 ) -> dict[SetKey, pd.DataFrame]:
     """Of the sentences that masked terms make alike, one stays. It leaves the sets in which they disagree."""
-    ids = corpus.frame(tables.PLACES, ["sentence_id"])["sentence_id"]
+    ids = corpus.numbers(tables.PLACES, "sentence_id", id_numbers)
     after = ids.copy()
     for batch in corpus.batches(tables.SENTENCES, ["row", "text", "original"]):
         for row, text, original in zip(*batch.to_pydict().values(), strict=True):
             if (masked := withholder.mask(text, original)) != text:
-                after[row] = text_id(masked)
-    after = after[~ids.isin(withholder.reasons)]
-    alike = after[after.duplicated(keep=False)]
-    withholder.reasons |= dict.fromkeys(ids[alike.index[alike.duplicated()]], "repeat_once_masked")
+                (after[row],) = id_numbers([text_id(masked)])
+    rows = np.flatnonzero(among(after, after[after != ids]) & ~among(ids, id_numbers(withholder.reasons)))
+    alike = pd.Series(after[rows], rows).loc[lambda masked: masked.duplicated(keep=False)]
+    withholder.reasons |= dict.fromkeys(written_ids(ids[alike.index[alike.duplicated()]]), "repeat_once_masked")
     if alike.empty or corpus.params.silver.conflicts != "exclude":
         return members
     disputed: dict[tuple[str, str], pd.Index] = {}
     for type, labels in {key[:2] for key in members}:
-        rows = pd.concat(rows for key, rows in members.items() if key[:2] == (type, labels))
-        kinds = rows.groupby(rows["row"].map(alike).to_numpy())["label"].nunique()
+        own = pd.concat(rows[rows["row"].isin(alike.index)] for key, rows in members.items() if key[:2] == (type, labels))
+        kinds = own.groupby(alike[own["row"]].to_numpy())["label"].nunique()
         disputed[type, labels] = alike.index[alike.isin(kinds.index[kinds > 1])]
     return {key: rows[~rows["row"].isin(disputed[key[:2]])] for key, rows in members.items()}
 
@@ -68,12 +69,14 @@ def sentence_batches(corpus: Corpus, members: dict[SetKey, pd.DataFrame], withho
     if withholder.terms and not corpus.params.filter.keep_repeats:
         members = _merge_masked(corpus, members, withholder)
     documents = corpus.frame(tables.DOCUMENTS, ["doc_id", "public_id"])
-    places = corpus.frame(tables.PLACES, ["sentence_id", "doc_id", "group_id", "fold"])
-    owner, group = (pd.Index(documents["doc_id"]).get_indexer(places[column]) for column in ("doc_id", "group_id"))
-    stays = ~places["sentence_id"].isin(withholder.reasons).to_numpy()
-    members = {
-        key: _resampling(rows[stays[rows["row"]]], group, places["fold"].to_numpy()) for key, rows in members.items()
-    }
+    positions = Positions(documents["doc_id"])
+    owner, group = (corpus.numbers(tables.PLACES, column, positions) for column in ("doc_id", "group_id"))
+    stays = ~among(corpus.numbers(tables.PLACES, "sentence_id", id_numbers), id_numbers(withholder.reasons))
+    fold = corpus.numbers(tables.PLACES, "fold")
+    members = {key: _resampling(rows[stays[rows["row"]]], group, fold) for key, rows in members.items()}
+    in_a_set = np.zeros(len(stays), bool)
+    for labelled in members.values():
+        in_a_set[labelled["row"]] = True
     names = documents["doc_id" if corpus.source.public_ids else "public_id"].tolist()
     doc_ids = pa.array(names)
     group_ids = pa.array(hashlib.sha256(name.encode()).hexdigest()[:12] for name in names)
@@ -81,31 +84,26 @@ def sentence_batches(corpus: Corpus, members: dict[SetKey, pd.DataFrame], withho
     read = corpus.batches(
         tables.SENTENCES, ["row", "sentence_id", "text", "original", "tokens", "tree", "redacted"], 4096
     )
-    batches, copies = tee(map(withholder.apply, counted(read, label="export", unit="sentences", total=len(places))))
+    allowed = map(withholder.apply, counted(read, label="export", unit="sentences", total=len(stays)))
+    batches, copies = tee(batch.filter(in_a_set[batch["row"].to_numpy()]) for batch in allowed)
     for binary in map_batches(templates, (batch["tree"] for batch in copies), corpus.params.workers):
         batch = next(batches)
         if not len(rows := batch["row"].to_numpy()):
             continue
-        batch = _with_columns(
+        batch = tables.with_columns(
             batch, doc_id=doc_ids.take(owner[rows]), group_id=group_ids.take(group[rows]), template=binary
         )
         for key, labelled in members.items():
             labelled = labelled.iloc[slice(*np.searchsorted(labelled["row"], [rows[0], rows[-1] + 1]))]
             labelled = labelled[np.isin(labelled["row"], rows)]
             columns = {name: pa.array(labelled[name].to_numpy()) for name in labelled if name != "row"}
-            yield key, _with_columns(batch.take(np.searchsorted(rows, labelled["row"])), **columns)
+            yield key, tables.with_columns(batch.take(np.searchsorted(rows, labelled["row"])), **columns)
 
 
 def _resampling(rows: pd.DataFrame, group: np.ndarray, fold: np.ndarray) -> pd.DataFrame:
     """A set's rows with their folds, and with weights that add up to one for each group."""
     groups = group[rows["row"]]
     return rows.assign(fold=fold[rows["row"]], weight=1 / np.bincount(groups)[groups])
-
-
-def _with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
-    for name, column in columns.items():
-        table = table.append_column(name, column)
-    return table
 
 
 def imported(corpus: Corpus) -> tuple[list[SetKey], Withholder, Batches]:
@@ -129,7 +127,7 @@ def imported(corpus: Corpus) -> tuple[list[SetKey], Withholder, Batches]:
                 part = part.drop_columns(["fold", "weight"])
                 yield (
                     key,
-                    _with_columns(part, template=templates(part["tree"]), fold=pa.array(fold), weight=pa.array(weight)),
+                    tables.with_columns(part, template=templates(part["tree"]), fold=pa.array(fold), weight=pa.array(weight)),
                 )
 
     return keys, withholder, batches()

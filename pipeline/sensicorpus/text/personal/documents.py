@@ -70,12 +70,14 @@ class Copies:
     """What is masked in one copy of a sentence is masked in all. Otherwise one would give the other away."""
 
     def __init__(self) -> None:
-        self._masked: dict[str, set[tuple[str, str]]] = {}
+        self._masked: dict[str, frozenset[tuple[str, str]]] = {}
+        self._alike: dict[frozenset[tuple[str, str]], frozenset[tuple[str, str]]] = {}  # most name the same few people
 
     def note(self, key: str, text: str, spans: list[Span]) -> None:
         """Copies have the same `key`, though they may differ in case, spacing and punctuation."""
         if pieces := _tagged_pieces(text, spans):
-            self._masked.setdefault(key, set()).update(pieces)
+            known = self._masked.get(key, frozenset()) | pieces
+            self._masked[key] = self._alike.setdefault(known, known)
 
     def everywhere(self, key: str, text: str, spans: list[Span]) -> list[Span]:
         if key in self._masked:

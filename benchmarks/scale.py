@@ -31,15 +31,16 @@ def write_copy(texts: dict[str, str], folder: Path, copy: int) -> None:
         (folder / str(copy) / name).write_text(_LONG_WORD.sub(lambda word: swap[word[0]], text))
 
 
-def build(project: Path, heading: str) -> float:
-    total = 0.0
+def build(project: Path, heading: str) -> tuple[float, float]:
+    """Seconds on the clock, and of the processors."""
+    clock = processors = 0.0
     for stage in ["fingerprint", *STAGES]:
         if stage != "benchmark":
             cost = measure("sensicorpus", stage, "copies", folder=project)
-            total += cost.processor_seconds
+            clock, processors = clock + cost.seconds, processors + cost.processor_seconds
             result = next(line for line in cost.output.splitlines() if line.startswith(stage))
             print(f"{heading:<10}{stage:<12}{cost}  {result[:90]}", flush=True)
-    return total
+    return clock, processors
 
 
 def main(data: str, scratch: str, *sizes: str) -> None:
@@ -58,7 +59,10 @@ def main(data: str, scratch: str, *sizes: str) -> None:
         first = build(project, f"x{copies}")
         write_copy(dict(list(texts.items())[:10]), project / "documents", copies)
         again = build(project, f"x{copies} + 10")
-        print(f"x{copies}: {first:.0f} CPU s, and after ten more {again:.0f}, or {again / first:.0%}\n", flush=True)
+        for unit, before, after in zip(("s", "CPU s"), first, again, strict=True):
+            print(
+                f"x{copies}: {before:.0f} {unit}, and after ten more {after:.0f}, or {after / before:.0%}", flush=True
+            )
 
 
 if __name__ == "__main__":

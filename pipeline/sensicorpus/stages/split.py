@@ -83,7 +83,9 @@ def _write_sets(
             is_labelled, own = labels != placing.UNLABELLED, split.copy()
             if corpus.params.split.by == "sentence":
                 shares = _shares(corpus, type)
-                own[is_labelled] = placing.split_rows(np.flatnonzero(is_labelled), shares, corpus.params.seed, exact=True)
+                own[is_labelled] = placing.split_rows(
+                    np.flatnonzero(is_labelled), shares, corpus.params.seed, exact=True
+                )
             stays = is_labelled & ~is_twin
             _warn_of_gaps(type, labels[stays], own[stays], group[stays])
             for rows, batch in corpus.slices(tables.PLACES, ["row", "sentence_id", "doc_id", "group_id"]):

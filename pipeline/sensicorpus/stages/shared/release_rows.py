@@ -58,7 +58,9 @@ def _merge_masked(
         return members
     disputed: dict[tuple[str, str], pd.Index] = {}
     for type, labels in {key[:2] for key in members}:
-        own = pd.concat(rows[rows["row"].isin(alike.index)] for key, rows in members.items() if key[:2] == (type, labels))
+        own = pd.concat(
+            rows[rows["row"].isin(alike.index)] for key, rows in members.items() if key[:2] == (type, labels)
+        )
         kinds = own.groupby(alike[own["row"]].to_numpy())["label"].nunique()
         disputed[type, labels] = alike.index[alike.isin(kinds.index[kinds > 1])]
     return {key: rows[~rows["row"].isin(disputed[key[:2]])] for key, rows in members.items()}
@@ -127,7 +129,9 @@ def imported(corpus: Corpus) -> tuple[list[SetKey], Withholder, Batches]:
                 part = part.drop_columns(["fold", "weight"])
                 yield (
                     key,
-                    tables.with_columns(part, template=templates(part["tree"]), fold=pa.array(fold), weight=pa.array(weight)),
+                    tables.with_columns(
+                        part, template=templates(part["tree"]), fold=pa.array(fold), weight=pa.array(weight)
+                    ),
                 )
 
     return keys, withholder, batches()

@@ -83,7 +83,7 @@ def test_a_mailbox_of_outlook_gives_mail_with_its_attachments(monkeypatch):
 
     monkeypatch.setattr(pst.pypff, "message", SimpleNamespace)
     inbox = SimpleNamespace(number_of_sub_messages=2, get_sub_message=get_message, sub_folders=[])
-    damaged, whole = pst._messages(SimpleNamespace(number_of_sub_messages=0, sub_folders=[inbox]))
+    damaged, whole = (each() for each in pst._messages(SimpleNamespace(number_of_sub_messages=0, sub_folders=[inbox])))
     assert damaged.drops == (Drop(None, "unreadable", "OSError: invalid block"),)
     assert [(each.text, reasons(each)) for each in read("a.eml", whole.data)] == [
         ("Subject: Re: Trial\n\n\nIt failed.", []),

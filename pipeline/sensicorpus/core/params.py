@@ -59,7 +59,7 @@ class Extract(Section):
     memory_mb: PositiveInt = 2048
     """The memory for one document."""
     max_file_mb: PositiveInt = 200
-    """A larger file is dropped unread."""
+    """A larger file is dropped unread. A larger mailbox is read a message at a time."""
     max_pages: PositiveInt = 2000
     """A document with more pages is dropped unread."""
 

@@ -1,10 +1,11 @@
 """Every sentence of a new text. Nothing is filtered out, since a leak can be short or stand in a signature."""
 
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from sensicorpus.formats.documents import HIDDEN_TEXT, NOTHING_TO_READ, Document
-from sensicorpus.formats.extraction import ExtractOptions, extract, read_file
+from sensicorpus.formats.extraction import ExtractOptions
+from sensicorpus.formats.parts import Part, placed
 from sensicorpus.text.boilerplate import find_boilerplate
 from sensicorpus.text.language import is_other_language
 from sensicorpus.text.page_numbers import PageNumbers
@@ -70,19 +71,15 @@ class Read(NamedTuple):
         return unread_parts(self.file, self.document) + foreign
 
 
-def read_data(
-    options: ExtractOptions, kinds: frozenset[str], name: str, data: bytes | None, format: str = ""
-) -> list[Read]:
+def read_parts(options: ExtractOptions, kinds: frozenset[str], parts: list[tuple[str, Part]]) -> list[Read]:
+    """Each part comes with the name that its file is shown under."""
     found = []
-    for document in extract(PurePath(name).name, data, options, format):
-        pages = PageNumbers(document.text, document.format)
-        own = [passage | {"page": pages.at(passage["start"])} for passage in passages(document.text, kinds)]
-        found.append(Read(name, document, own))
+    for name, part in parts:
+        for document in placed(part.extract(options), part.suffix):
+            pages = PageNumbers(document.text, document.format)
+            own = [passage | {"page": pages.at(passage["start"])} for passage in passages(document.text, kinds)]
+            found.append(Read(name, document, own))
     return found
-
-
-def read_files(options: ExtractOptions, kinds: frozenset[str], files: list[Path]) -> list[Read]:
-    return [read for path in files for read in read_data(options, kinds, shown_name(path), read_file(path, options))]
 
 
 def shown_name(path: Path) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import BytesIO
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 from zipfile import ZipFile
 
@@ -77,6 +77,10 @@ class Member(NamedTuple):
     drops: tuple[Drop, ...] = ()
 
 
+# For each message of a mailbox, what takes it out.
+Messages = list[Callable[[], Member]]
+
+
 @dataclass
 class Reading:
     """One file's own document, and the files inside it."""
@@ -141,3 +145,5 @@ class Format:
     endings: tuple[str, ...] = ()
     # Other formats build on a general one, as HTML does on text, so it is tried last.
     is_general: bool = False
+    # For a mailbox, which may be too large to be read at once.
+    open_mailbox: Callable[[Path], Messages] | None = None

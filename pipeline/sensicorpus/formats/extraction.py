@@ -11,11 +11,11 @@ from sensicorpus.formats.documents import Document, Drop, ExtractOptions, Member
 from sensicorpus.formats.shared.characters import tidy
 from sensicorpus.support.isolation import Failure, run_limited
 
-__all__ = ["Document", "ExtractOptions", "extract", "extract_each", "read_file"]
+__all__ = ["Document", "ExtractOptions", "extract", "read_file"]
 
 _DEEPEST_NESTING = 10
 # Enough of a file to show its signature.
-_SAMPLE_BYTES = 32768
+SAMPLE_BYTES = 32768
 
 
 def read_file(path: Path, options: ExtractOptions) -> bytes | None:
@@ -37,10 +37,6 @@ def extract(name: str, data: bytes | None, options: ExtractOptions, format: str 
     if data is None:
         return [Document(drops=[Drop(None, "unreadable", "The file could not be opened.")])]
     return list(_Unpacking(options).documents(Member(name, data, format=format), "", "", is_attached=False, depth=0))
-
-
-def extract_each(options: ExtractOptions, files: list[tuple[str, bytes | None, str]]) -> list[list[Document]]:
-    return [extract(name, data, options, format) for name, data, format in files]
 
 
 class _Unpacking:
@@ -72,7 +68,7 @@ class _Unpacking:
         if file.drops:
             return Reading(Document(drops=list(file.drops)))
         if len(file.data) > self.options.most_bytes:
-            return self._unread(file._replace(data=file.data[:_SAMPLE_BYTES]), "file_too_large")
+            return self._unread(file._replace(data=file.data[:SAMPLE_BYTES]), "file_too_large")
         if depth > _DEEPEST_NESTING:
             return self._unread(file, "nested_too_deep")
         try:

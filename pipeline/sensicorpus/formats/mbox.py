@@ -4,9 +4,13 @@ import mailbox
 import re
 import tempfile
 from contextlib import closing
+from functools import partial
+from pathlib import Path
 
-from sensicorpus.formats.documents import Document, ExtractOptions, Format, Member, Reading, Sample
+from sensicorpus.formats.documents import Document, ExtractOptions, Format, Member, Messages, Reading, Sample
 from sensicorpus.formats.mail import as_sent, has_mail_header
+
+_LEADING_BYTES = 4096
 
 
 def _recognises(sample: Sample) -> bool:
@@ -19,8 +23,19 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
         file.write(as_sent(data))
         file.flush()
         with closing(mailbox.mbox(f"/dev/fd/{file.fileno()}")) as box:
-            messages = [re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)) for key in box.iterkeys()]
-    return Reading(Document(), [Member("", message, ".eml") for message in messages], holds="messages")
+            return Reading(Document(), [_message(box, key) for key in box.iterkeys()], holds="messages")
 
 
-FORMAT = Format("mbox", _read, _recognises)
+def _open(path: Path) -> Messages:
+    with path.open("rb") as file:
+        if not file.read(_LEADING_BYTES).lstrip().startswith(b"From "):  # after a byte-order mark, one would be lost
+            return []
+    box = mailbox.mbox(path, create=False)
+    return [partial(_message, box, key) for key in box.iterkeys()]
+
+
+def _message(box: mailbox.mbox, key: str) -> Member:
+    return Member("", re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key)), ".eml")
+
+
+FORMAT = Format("mbox", _read, _recognises, open_mailbox=_open)

@@ -1,12 +1,13 @@
 """Outlook's mailboxes, .pst and .ost. Messages are numbered folder by folder."""
 
-from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import pypff
 
-from sensicorpus.formats.documents import Document, Drop, ExtractOptions, Format, Member, Reading, Sample
+from sensicorpus.formats.documents import Document, Drop, ExtractOptions, Format, Member, Messages, Reading, Sample
 from sensicorpus.formats.shared.mapi import Message, Properties
 from sensicorpus.support.isolation import describe, restart_clock
 
@@ -21,18 +22,26 @@ def _recognises(sample: Sample) -> bool:
 def _read(data: bytes, options: ExtractOptions) -> Reading:
     file = pypff.file()
     file.open_file_object(BytesIO(data))
-    return Reading(Document(), list(_messages(file.root_folder)), holds="messages")
+    return Reading(Document(), [take_out() for take_out in _messages(file.root_folder)], holds="messages")
 
 
-def _messages(folder: Any) -> Iterator[Member]:
-    for index in range(folder.number_of_sub_messages):
-        restart_clock()
-        try:
-            yield Member("", _message(folder.get_sub_message(index)).as_mail(), ".eml")
-        except OSError as error:
-            yield Member("", b"", drops=(Drop(None, "unreadable", describe(error)),))
-    for inner in folder.sub_folders:
-        yield from _messages(inner)
+def _open(path: Path) -> Messages:
+    file = pypff.file()
+    file.open_file_object(path.open("rb"))
+    return _messages(file.root_folder)
+
+
+def _messages(folder: Any) -> Messages:
+    own: Messages = [partial(_take_out, folder, index) for index in range(folder.number_of_sub_messages)]
+    return own + [message for inner in folder.sub_folders for message in _messages(inner)]
+
+
+def _take_out(folder: Any, index: int) -> Member:
+    restart_clock()
+    try:
+        return Member("", _message(folder.get_sub_message(index)).as_mail(), ".eml")
+    except OSError as error:
+        return Member("", b"", drops=(Drop(None, "unreadable", describe(error)),))
 
 
 def _message(item: Any) -> Message:
@@ -53,4 +62,4 @@ def _properties(record: Any) -> Properties:
     return {entry.entry_type: (entry.value_type, entry.data or b"") for entry in record.entries}
 
 
-FORMAT = Format("pst", _read, _recognises)
+FORMAT = Format("pst", _read, _recognises, open_mailbox=_open)

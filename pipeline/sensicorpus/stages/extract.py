@@ -10,7 +10,8 @@ from typing import Any
 
 from sensicorpus.core import tables
 from sensicorpus.formats.cache import ExtractionCache, open_extraction_cache
-from sensicorpus.formats.extraction import Document, ExtractOptions, extract_each, read_file
+from sensicorpus.formats.extraction import Document, ExtractOptions
+from sensicorpus.formats.parts import Part, extract_each, parts_of, placed
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.stages.shared.drops import drop_row, file_type, is_unread, tally, unread_note
 from sensicorpus.stages.shared.identity import add_public_ids
@@ -54,10 +55,11 @@ def _extracted(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) 
     """Batches of files, each with its `documents`. Only those that are not in the cache are read."""
     waiting: deque[list[Row]] = deque()
 
-    def unread() -> Iterator[list[tuple[str, bytes | None, str]]]:
+    def unread() -> Iterator[list[Part]]:
         for batch in batched(_files(corpus, options, cache), BATCH_BYTES, _size):
             waiting.append(batch)
-            yield [(_name(file), file.pop("content"), file["format"] or "") for file in batch if file["is_new"]]
+            parts = [file.pop("part") for file in batch]
+            yield [part for part, file in zip(parts, batch, strict=True) if file["is_new"]]
 
     # Threads will do, since each hands its files to a child process.
     workers, scheduler = corpus.params.workers, corpus.params.scheduler
@@ -67,18 +69,28 @@ def _extracted(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) 
             for file, documents in zip(new, found, strict=True):
                 file["documents"] = documents
             cache.put((file["key"], file["documents"]) for file in new if file["key"])
-            yield waiting.popleft()
+            yield [file | {"documents": placed(file["documents"], file["suffix"])} for file in waiting.popleft()]
 
 
 def _files(corpus: Corpus, options: ExtractOptions, cache: ExtractionCache) -> Iterator[Row]:
-    """Each file with its documents from the cache, or else its bytes, so that a cluster needs no shared disk."""
+    """Each part with its documents from the cache, or else its bytes, so that a cluster needs no shared disk."""
     for batch in corpus.batches(tables.FILES):
         for file in batch.to_pylist():
-            if file["path"] is not None:
-                file["content"] = read_file(corpus.root / os.fsdecode(file["path"]), options)
-            key = None if file["content"] is None else cache.key(_name(file), file["content"], file["format"])
-            documents = cache.get(key) if key else None
-            yield file | {"key": key, "documents": documents, "is_new": documents is None}
+            name, content, format = _name(file), file.pop("content"), file["format"] or ""
+            if file["path"] is None:
+                parts = iter([Part(name, content, format)])
+            else:
+                parts = parts_of(corpus.root / os.fsdecode(file["path"]), name, options, format)
+            for part in parts:
+                key = None if part.data is None else cache.key(part.name, part.data, part.format)
+                documents = cache.get(key) if key else None
+                yield file | {
+                    "part": part,
+                    "suffix": part.suffix,
+                    "key": key,
+                    "documents": documents,
+                    "is_new": not documents,
+                }
 
 
 @dataclass
@@ -110,7 +122,7 @@ def _name(file: Row) -> str:
 
 
 def _size(file: Row) -> int:
-    return len(file["content"] or b"") + 1000
+    return len(file["part"].data or b"") + 1000
 
 
 def _row(file: Row, document: Document, taken: set[str]) -> Row:

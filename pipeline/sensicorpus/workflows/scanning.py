@@ -18,12 +18,13 @@ from sensicorpus.detectors import registry
 from sensicorpus.detectors.base import Options
 from sensicorpus.detectors.examining import Choice, Examined, Finding, as_rows, examine
 from sensicorpus.detectors.outputs.listing import Listing
-from sensicorpus.detectors.reading import Read, read_data, read_files
+from sensicorpus.detectors.reading import Read, read_parts, shown_name
 from sensicorpus.detectors.scanning import find_in_rows
 from sensicorpus.detectors.screening.lessons import Finders, release_lessons
 from sensicorpus.detectors.screening.promise import Promise
 from sensicorpus.detectors.store import DetectorStore
 from sensicorpus.formats.extraction import ExtractOptions
+from sensicorpus.formats.parts import Part, parts_of
 from sensicorpus.stages.corpus import Corpus
 from sensicorpus.support.errors import SensicorpusError
 from sensicorpus.support.files import atomic, cache_folder, list_files
@@ -100,14 +101,17 @@ class Scanner:
     def examine(self, name: str, data: bytes, types: list[str], detector: str, format: str = "") -> list[Examined]:
         """One file, or a pasted text with the format "text". `detector` is a name. Nothing is stored."""
         choices = self.choose(types, registry.model_name(detector, registry.described()))
-        return self._examine(read_data(self.extracting, self.policy.kinds, name, data, format), choices)
+        return self._examine(
+            read_parts(self.extracting, self.policy.kinds, [(name, Part(name, data, format))]), choices
+        )
 
     def scan(self, files: list[Path], choices: Mapping[str, Choice]) -> Iterator[list[Examined]]:
         """Batch by batch."""
-        batches = batched(
-            files, BATCH_BYTES, lambda path: BYTES_OF_A_FILE + (path.stat().st_size if path.is_file() else 0)
+        parts = (
+            (shown_name(path), part) for path in files for part in parts_of(path, shown_name(path), self.extracting)
         )
-        for documents in map_batches(partial(read_files, self.extracting, self.policy.kinds), batches):
+        batches = batched(parts, BATCH_BYTES, lambda named: BYTES_OF_A_FILE + len(named[1].data or b""))
+        for documents in map_batches(partial(read_parts, self.extracting, self.policy.kinds), batches):
             yield self._examine(documents, choices)
 
     def personal_data(self, examined: list[Examined]) -> list[list[tuple[int | None, str, str]]]:

@@ -20,7 +20,8 @@ from openpyxl.styles import Color, Font, PatternFill
 from PIL import Image
 from pptx.util import Inches
 
-from helpers.documents import compound_file, mail, read, reasons, saved, unzipped, zipped
+from helpers.documents import mail, read, reasons, saved, unzipped, zipped
+from helpers.office import A, R, W, opendocument, ppt_of, record, word_97
 from sensicorpus.formats.documents import Drop
 from sensicorpus.text.page_numbers import PageNumbers
 
@@ -35,9 +36,6 @@ EXPECTED = {
     "reversed": ("We offer $40092 to settle.", []),
     "raised": ("We offer $400⁹² to settle.", []),
 }
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-R = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-A = 'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
 
 
 def as_docx(style):
@@ -50,31 +48,6 @@ def as_docx(style):
     font.color.rgb = RGBColor(255, 255, 255) if style in ("white", "reversed") else None
     font.highlight_color = WD_COLOR_INDEX.BLACK if style in ("blacked", "reversed") else None
     return saved(file)
-
-
-def word_97(runs, character_style=b"", flags=0, change=0):
-    """From runs of text, each with its packed properties, in one piece of narrow text."""
-    text, ends = "".join(text for text, _ in runs).encode("cp1252"), [1024]
-    page = bytearray(512)
-    for index, (run, packed) in enumerate(runs):
-        ends.append(ends[-1] + len(run))
-        page[4 * len(runs) + 4 + index] = 100 + 10 * index
-        page[200 + 20 * index : 201 + 20 * index + len(packed)] = bytes([len(packed)]) + packed
-    page[: 4 * len(ends)], page[511] = struct.pack(f"<{len(ends)}I", *ends), len(runs)
-    style = (
-        struct.pack("<2xH6xH2xH", 0xFFF2, 0, len(character_style)) + character_style + bytes(len(character_style) % 2)
-    )
-    tables = {
-        0xA2: struct.pack("<3H", 4, 2, 10) + bytes(2) + struct.pack("<H", len(style)) + style,
-        0xFA: struct.pack("<3I", ends[0], ends[-1], 3),
-        0x1A2: struct.pack("<BI2I2xIH", 2, 16, 0, len(text), 2**30 + 2048, change),
-    }
-    header, table = bytearray(struct.pack("<HH6xH", 0xA5EC, 0xC1, flags).ljust(1024, b"\0")), b""
-    struct.pack_into("<I", header, 0x4C, len(text))
-    for entry, data in tables.items():
-        struct.pack_into("<II", header, entry, len(table), len(data))
-        table += data
-    return compound_file({"WordDocument": bytes(header) + text.ljust(512, b"\0") + page, "0Table": table})
 
 
 def as_doc(style):
@@ -95,13 +68,6 @@ def as_html(style):
     rules |= {"white": "color: #fff", "blacked": "background: black", "reversed": "background: #000; color: white"}
     rules |= {"raised": "vertical-align: super", "plain": "color: red"}
     return f"<html><style>p .x {{{rules[style]}}}</style><p>{START}<span class=x>{PART}</span>{END}".encode()
-
-
-def opendocument(kind, body, styles=""):
-    names = " ".join(f'xmlns:{each}="urn:{each}"' for each in ("office", "text", "style", "fo", "table", "draw"))
-    content = f"<office:automatic-styles>{styles}</office:automatic-styles><office:body><office:{kind}>{body}"
-    content = f"<office:document-content {names}>{content}</office:{kind}></office:body></office:document-content>"
-    return zipped({"mimetype": "application/vnd.oasis", "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
 
 
 def as_odt(style):
@@ -233,6 +199,16 @@ def test_a_dark_cell_turns_its_text_white():
     assert [(each.text, each.drops) for each in read("a.docx", saved(file))] == [("Heading", [])]
 
 
+def test_white_text_shows_only_in_a_shaded_cell_of_an_older_file():
+    colours = rb"{\rtf1{\colortbl;\red0\green0\blue128;\red255\green255\blue255;}"
+    rich = colours + rb"\trowd\cellx9\clcbpat1\cellx18\intbl\cf2 Holt\cell Name\cell\row}"
+    white, in_table = bytes.fromhex("422a08"), bytes.fromhex("162401")
+    row_end = in_table + bytes.fromhex("172401 08d6020002 09d604 0000 2001")
+    runs = [("Holt\7", white), ("Name\7", white), ("\7", b"")]
+    for data in (rich, word_97(runs, paragraphs=[in_table, in_table, row_end])):
+        assert [(each.text, reasons(each)) for each in read("a", data)] == [("█\tName", ["hidden_text"])]
+
+
 def test_rich_text_with_notes_tables_fonts_and_fields():
     data = (
         rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f1\fcharset204 Arial;}}"
@@ -305,24 +281,10 @@ def three_slides_as_odp():
 
 
 def three_slides_as_ppt():
-    def record(kind, data, version=0):
-        return struct.pack("<HHI", version, kind, len(data)) + data
+    def shape(text):
+        return record(0xF004, record(0xF00D, record(3999, struct.pack("<I", 4)) + record(4008, text.encode()), 15), 15)
 
-    def slide(text, flags):
-        box = record(0xF00D, record(3999, struct.pack("<I", 4)) + record(4008, text.encode()), 15)
-        drawing = record(1036, record(0xF002, record(0xF003, record(0xF004, box, 15), 15), 15), 15)
-        return record(1006, record(1017, struct.pack("<10xH4x", flags)) + drawing, 15)
-
-    slides = [slide("First.", 0), slide("Secret.", 4), slide("Third.", 0)]
-    entries = b"".join(record(1011, struct.pack("<5I", 2 + index, 0, 0, 256 + index, 0)) for index in range(3))
-    stream, places = b"", []
-    for each in [record(1000, record(4080, entries, 15), 15), *slides]:
-        places.append(len(stream))
-        stream += each
-    directory = record(6002, struct.pack("<5I", 4 << 20 | 1, *places))
-    edit = record(4085, struct.pack("<7I", 256, 3 << 24, 0, len(stream), 1, 5, 1))
-    user = record(4086, struct.pack("<3I2H4B", 20, 0xE391C05F, len(stream + directory), 0, 0x3F4, 3, 0, 0, 0))
-    return compound_file({"PowerPoint Document": stream + directory + edit, "Current User": user})
+    return ppt_of([(shape("First."), 0), (shape("Secret."), 4), (shape("Third."), 0)])
 
 
 @pytest.mark.parametrize("write", [three_slides_as_pptx, three_slides_as_odp, three_slides_as_ppt])

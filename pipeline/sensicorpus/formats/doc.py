@@ -7,13 +7,15 @@ import re
 import struct
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from itertools import pairwise
 
 from olefile import OleFileIO
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Reading, Sample, Unreadable
+from sensicorpus.formats.shared.bars import anchor, uncovered
+from sensicorpus.formats.shared.office_art import TWIPS_IN_A_POINT, drawn_in, shape_of
 from sensicorpus.formats.shared.sight import BLACK, SMALLEST_PRINT, WHITE, Colour, Look, Sight, paragraphs, row
 
 # The operand of each property, by its code.
@@ -25,12 +27,17 @@ _IS_ENCRYPTED, _USES_SECOND_TABLE = 0x100, 0x200
 _STYLES, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _PIECES = 0xA2, 0xFA, 0x102, 0x1A2
 # And to the lengths of the body, footnotes, headers, comments and endnotes. Text boxes follow them.
 _LENGTHS = 0x4C
+# And to where the body's shapes stand, and to the shapes themselves.
+_SHAPES_PLACES, _SHAPES = 0x1DA, 0x22A
+_FROM_PARAGRAPH, _NO_WRAPPING, _IS_BEHIND = 2, 3, 0x4000
 _PAGE = 512
 _DELETED, _STRUCK, _DOUBLY_STRUCK, _HIDDEN, _POSITION, _SIZE = 0x0800, 0x0837, 0x2A53, 0x083C, 0x2A48, 0x4A43
 _STYLE, _COLOUR, _OLD_COLOUR, _HIGHLIGHT, _SHADING = 0x4A30, 0x6870, 0x2A42, 0x2A0C, 0xCA71
 _IN_TABLE, _ENDS_ROW, _PARAGRAPH_SHADING, _OLD_SHADING, _OLD_PARAGRAPH_SHADING = 0x2416, 0x2417, 0xC64D, 0x4866, 0x442D
 _SHORT_CODES = {0x41: _DELETED, 0x4D: _HIGHLIGHT, 0x57: _STRUCK, 0x5C: _HIDDEN, 0x62: _OLD_COLOUR, 0x73: _DOUBLY_STRUCK}
-_CELL_WIDTHS = 0xD608
+_CELL_WIDTHS, _CELL_SHADINGS, _OLD_CELL_SHADINGS, _TABLE_DEPTH = 0xD608, 0xD612, 0xD609, 0x6649
+# With these a cell's colour may be set elsewhere: by a style, or among properties too long for their page.
+_TABLE_STYLE, _PLAIN_TABLE, _KEPT_ELSEWHERE = 0x563A, 11, {0x6646, 0x646B, 0xD660}
 # Ours, for a paragraph's style, which the file keeps apart from its properties.
 _PARAGRAPH_STYLE = 0
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, 0, 3)
@@ -56,7 +63,7 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
             raise Unreadable("unsupported_format", "Word 95 or earlier")
         table = ole.openstream("1Table" if flags & _USES_SECOND_TABLE else "0Table").read()
     sight = Sight()
-    return sight.reading(paragraphs(_blocks(_File(main, table), sight)))
+    return sight.reading(uncovered(paragraphs(_blocks(_File(main, table), sight)), sight))
 
 
 def _blocks(file: "_File", sight: Sight) -> Iterator[str]:
@@ -66,6 +73,7 @@ def _blocks(file: "_File", sight: Sight) -> Iterator[str]:
     cells: list[str] = []
     # For each field that is open, whether its instruction is still going on. Only its result is shown.
     fields: list[bool] = []
+    anchors = file.anchors()
     for text, look, paragraph in file.runs():
         for piece in filter(None, _MARK.split(text)):
             if piece == "\x13":
@@ -81,6 +89,8 @@ def _blocks(file: "_File", sight: Sight) -> Iterator[str]:
                 elif piece == "\x07":
                     cells.append(paragraphs(cell))
                     cell = []
+            elif piece == "\x08":
+                line.append(next(anchors, "") * (not fields))  # within a field, a drawing stands in the line
             elif any(fields):
                 continue
             elif piece == "\x01":
@@ -100,14 +110,32 @@ class _File:
         """The text in stretches of one look, each with the properties of its paragraph."""
         characters, lines = self._ranges(_CHARACTER_PAGES), self._ranges(_PARAGRAPH_PAGES)
         before_boxes = sum(struct.unpack_from("<3I4x2I", self.main, _LENGTHS))
+        row_ends, cell = [(end, line) for end, line in lines if _ENDS_ROW in _of_paragraph(line)], 0
         for start, end, encoding, changes in self._pieces():
             while start < end:
                 (run_end, run), (line_end, line) = _at(characters, start), _at(lines, start)
                 stop = min(end, run_end, line_end)
                 text = self.main[start:stop].decode(encoding, "replace")
-                yield text, self.look(run, changes, line, before_boxes <= 0), _of_paragraph(line)
+                paragraph, behind = _of_paragraph(line), WHITE if before_boxes > 0 else None
+                if _IN_TABLE in paragraph:  # a row's properties are those of the mark that ends it
+                    is_nested = _number(paragraph.get(_TABLE_DEPTH, b"")) > 1
+                    behind = None if is_nested or not behind else _cell_shading(_at(row_ends, start)[1], cell)
+                yield text, self.look(run, changes, line, behind), paragraph
+                cell = 0 if _ENDS_ROW in paragraph else cell + text.count("\x07")
                 before_boxes -= len(text)
                 start = stop
+
+    def anchors(self) -> Iterator[str]:
+        """For each shape of the body in turn, what stands for it in the text."""
+        shapes, places = (
+            {each.id: each.properties for each in drawn_in(self._part(_SHAPES))},
+            self._part(_SHAPES_PLACES),
+        )
+        count = len(places) // 30
+        for id, top, bottom, flags in struct.iter_unpack("<I4xi4xiH4x", places[4 * count + 4 :][: 26 * count]):
+            is_in_front = flags >> 5 & 15 == _NO_WRAPPING and not flags & _IS_BEHIND
+            place = top / TWIPS_IN_A_POINT, (bottom - top) / TWIPS_IN_A_POINT, flags >> 3 & 3 != _FROM_PARAGRAPH
+            yield anchor(shape_of(shapes[id]), *place) if is_in_front and id in shapes else ""
 
     def _part(self, entry: int) -> bytes:
         start, length = struct.unpack_from("<II", self.main, entry)
@@ -170,7 +198,7 @@ class _File:
             properties = (_of_paragraph(groups[-2]) if groups[1:] else {}) | _unpack(groups[-1]) | properties
         return properties
 
-    def _look(self, run: bytes, changes: bytes, line: bytes, is_in_box: bool) -> Look:
+    def _look(self, run: bytes, changes: bytes, line: bytes, behind: Colour | None) -> Look:
         own, paragraph = _unpack(run) | _unpack(changes), _of_paragraph(line)
         inherited = self._style(_number(paragraph[_PARAGRAPH_STYLE]))
         inherited |= self._style(_number(own[_STYLE])) if _STYLE in own else {}
@@ -182,10 +210,7 @@ class _File:
             return bool(value % 2 != by_style if value >= 128 else value)
 
         mark = _indexed(_number(each.get(_HIGHLIGHT, b""))) or _shading(each, _SHADING, _OLD_SHADING)
-        # The shading of cells and text boxes is not worked out.
-        ground = _shading(each, _PARAGRAPH_SHADING, _OLD_PARAGRAPH_SHADING) or (
-            None if _IN_TABLE in each or is_in_box else WHITE
-        )
+        ground = _shading(each, _PARAGRAPH_SHADING, _OLD_PARAGRAPH_SHADING) or behind
         colour = _colour(each.get(_COLOUR, b"")) or _indexed(_number(each.get(_OLD_COLOUR, b"")))
         return Look(
             is_hidden=is_on(_HIDDEN),
@@ -228,6 +253,18 @@ def _colour(data: bytes) -> Colour | None:
 
 def _indexed(number: int) -> Colour | None:
     return _colour(bytes.fromhex(_PALETTE)[3 * number - 3 : 3 * number] + b"\0") if number else None
+
+
+@lru_cache(64)
+def _cell_shading(row_end: bytes, cell: int) -> Colour | None:
+    own = _of_paragraph(row_end)
+    if _CELL_WIDTHS not in own or own.keys() & _KEPT_ELSEWHERE or _number(own.get(_TABLE_STYLE, b"")) > _PLAIN_TABLE:
+        return None
+    sizes = {_CELL_SHADINGS: 10, _OLD_CELL_SHADINGS: 2}
+    shadings = {code: own.get(code, b"")[size * cell :][:size] for code, size in sizes.items()}
+    if _number(shadings[_CELL_SHADINGS][8:]) % 0xFFFF > 1 or 1 < _number(shadings[_OLD_CELL_SHADINGS]) >> 10 < 63:
+        return None  # a pattern
+    return _shading(shadings, _CELL_SHADINGS, _OLD_CELL_SHADINGS) or WHITE
 
 
 def _shading(properties: Properties, code: int, old_code: int) -> Colour | None:

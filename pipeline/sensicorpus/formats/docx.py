@@ -5,6 +5,8 @@ from functools import cache
 
 from sensicorpus.formats import read_part
 from sensicorpus.formats.documents import ExtractOptions, Format, Member, Reading, Sample
+from sensicorpus.formats.shared.bars import uncovered
+from sensicorpus.formats.shared.drawings import floating_anchor
 from sensicorpus.formats.shared.packages import SMALLEST_PICTURE, Element, Package, attributes, tag
 from sensicorpus.formats.shared.sight import (
     BLACK,
@@ -27,6 +29,7 @@ _HIGHLIGHTS = {
     "cyan": "00FFFF", "magenta": "FF00FF", "darkRed": "800000", "darkGreen": "008000", "darkBlue": "000080",
     "darkYellow": "808000", "darkCyan": "008080", "darkMagenta": "800080", "darkGray": "808080", "lightGray": "C0C0C0",
 }  # fmt: skip
+_FLOATING = ("anchor", "rect", "roundrect", "line", "shape")
 _OFF = ("0", "false", "off")
 _DEEPEST_STYLE = 20
 
@@ -53,12 +56,13 @@ class _Reader:
         self.links: dict[str, tuple[str, str]] = {}
         sheets = [package.xml(part) for part in package.linked(main, "styles")]
         self.styles = {attributes(each).get("styleId"): each for sheet in sheets for each in sheet.iter("{*}style")}
+        self.theme = package.theme_colours(main)
         self.style = cache(self._style)
 
     def text_of(self, part: str) -> str:
         root, self.links = self.package.xml(part), self.package.links(part)
         paper = from_hex(attributes(root.find("{*}background")).get("color")) or WHITE
-        return paragraphs(self._blocks(root, Look(ground=paper)))
+        return uncovered(paragraphs(self._blocks(root, Look(ground=paper))), self.sight)
 
     def _blocks(self, parent: Element, look: Look) -> Iterator[str]:
         """Paragraphs in reading order, also those in tables, content controls and text boxes."""
@@ -124,6 +128,8 @@ class _Reader:
                 case _ if name in _CHARACTERS:
                     yield self.sight.show(_CHARACTERS[name], look)
                 case _:
+                    if name in _FLOATING and not (look.is_hidden or look.is_struck):
+                        yield floating_anchor(element, self.theme)
                     self._note_embedded(element, look)
                     yield from self._inline(element, inherited, look, boxes)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Reading, Sample, Unreadable
+from sensicorpus.formats.shared.bars import uncovered
+from sensicorpus.formats.shared.open_drawings import covered_cells, covered_shapes, floating_anchor, numbered
 from sensicorpus.formats.shared.packages import Element, Package, attributes, tag
 from sensicorpus.formats.shared.sight import BLACK, SMALLEST_PRINT, Look, Sight, from_hex, paragraphs, row
 
@@ -14,6 +16,8 @@ _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _ASIDES = ("note-body", "annotation", "frame", "custom-shape", "g", "rect")
 # Numbers that the program fills in, and who wrote what when.
 _SKIPPED = ("note-citation", "page-number", "page-count", "change-info", "creator", "date-string", "title", "desc")
+# A text has these under the same names as the shape or paragraph that it is in.
+_OF_TEXT = {"background-color": "highlight", "opacity": "text-opacity"}
 _DEEPEST_STYLE = 20
 _MOST_COLUMNS = 16384
 
@@ -35,11 +39,15 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
     if slides := body.findall("{*}page"):
         pages = []
         for sight.page, slide in enumerate(slides, 1):
+            reader.covered = set(covered_shapes(slide, reader.style))
             # What lies behind a slide's text is not worked out.
             pages.append(paragraphs(reader.blocks(slide, reader.look(slide, Look(ground=None)))))
         return sight.reading(*pages, title=title)
-    blocks = list(reader.blocks(body, Look()))
-    if tag(body) == "text":
+    if tag(body) == "spreadsheet":
+        reader.covered = {cell for sheet in body for cell in covered_cells(sheet, reader.style)}
+    reader.is_flowing = tag(body) == "text"
+    blocks = [uncovered(paragraphs(reader.blocks(body, Look())), sight)]
+    if reader.is_flowing:
         margins = [margin for each in styles for margin in each.iterfind("{*}master-styles/{*}master-page/*")]
         in_margins = _Reader(styles, sight)
         blocks += dict.fromkeys(paragraphs(in_margins.blocks(each, in_margins.look(each, Look()))) for each in margins)
@@ -51,17 +59,20 @@ class _Reader:
         self.sight = sight
         self.styles = {attributes(style).get("name"): style for root in roots for style in root.iter("{*}style")}
         self.style = cache(self._style)
+        self.covered: set[Element] = set()
+        self.is_flowing = False
 
     def blocks(self, parent: Element, outer: Look, hidden_columns: frozenset[int] = frozenset()) -> Iterator[str]:
         for element in parent:
             look = self.look(element, outer)
+            yield self._anchor(element)
             match name := tag(element):
                 case "p" | "h":
                     asides: list[str] = []
                     yield "".join(self._inline(element, look, asides))
                     yield from asides
                 case "table":
-                    columns = _numbered(element.iter("{*}table-column"))
+                    columns = numbered(element.iter("{*}table-column"), "columns", _MOST_COLUMNS)
                     hidden = frozenset(
                         at for each, places in columns if self.look(each, Look()).is_hidden for at in places
                     )
@@ -74,7 +85,7 @@ class _Reader:
                     yield from self.blocks(element, look, hidden_columns)
 
     def _cells(self, line: Element, outer: Look, hidden_columns: frozenset[int]) -> Iterator[str]:
-        for cell, places in _numbered(iter(line)):
+        for cell, places in numbered(line, "columns", _MOST_COLUMNS):
             is_off = places.start in hidden_columns or tag(cell) == "covered-table-cell"
             look = self.look(cell, outer._replace(is_hidden=outer.is_hidden or is_off))
             yield paragraphs(self.blocks(cell, look))
@@ -83,6 +94,7 @@ class _Reader:
         yield self._show(parent.text, outer)
         for element in parent:
             name, look = tag(element), self.look(element, outer)
+            yield self._anchor(element)
             if name in _CHARACTERS:
                 yield self.sight.show(_CHARACTERS[name], outer)
             elif name in _ASIDES:
@@ -90,6 +102,9 @@ class _Reader:
             elif name not in _SKIPPED:
                 yield from self._inline(element, look, asides)
             yield self._show(element.tail, outer)
+
+    def _anchor(self, element: Element) -> str:
+        return floating_anchor(element, self.style) if self.is_flowing else ""
 
     def _show(self, text: str | None, look: Look) -> str:
         return self.sight.show((text or "").replace("\n", " "), look)
@@ -104,7 +119,7 @@ class _Reader:
         fill = properties.get("fill-color") if properties.get("fill") == "solid" else None
         size = properties.get("font-size", "")
         return Look(
-            is_hidden=outer.is_hidden or is_off,
+            is_hidden=outer.is_hidden or is_off or element in self.covered,
             is_struck=outer.is_struck
             or tag(element) == "deletion"
             or properties.get("text-line-through-style", "none") != "none",
@@ -121,20 +136,11 @@ class _Reader:
                 break
             for group in style:
                 own = attributes(group)
-                if tag(group) == "text-properties" and "background-color" in own:
-                    own["highlight"] = own.pop("background-color")
+                if tag(group) == "text-properties":
+                    own = {_OF_TEXT.get(name, name): value for name, value in own.items()}
                 properties = own | properties
             name = attributes(style).get("parent-style-name")
         return properties
-
-
-def _numbered(elements: Iterator[Element]) -> Iterator[tuple[Element, range]]:
-    """Columns or cells, each with the places that it is repeated in."""
-    start = 0
-    for element in elements:
-        end = min(start + int(attributes(element).get("number-columns-repeated", 1)), _MOST_COLUMNS)
-        yield element, range(start, end)
-        start = end
 
 
 FORMAT = Format("opendocument", _read, _recognises, (".odt", ".ods", ".odp"))

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Member, Reading, Sample
+from sensicorpus.formats.shared.bars import Box, overlap
+from sensicorpus.formats.shared.drawings import EMUS_IN_A_POINT, colour_of, shape_of
 from sensicorpus.formats.shared.packages import RELATIONSHIP, SMALLEST_PICTURE, Element, Package, attributes, tag
 from sensicorpus.formats.shared.sight import (
     SMALLEST_PRINT,
@@ -10,13 +12,9 @@ from sensicorpus.formats.shared.sight import (
     Colour,
     Look,
     Sight,
-    from_hex,
-    is_dark,
     paragraphs,
     row,
 )
-
-Box = tuple[int, int, int, int]
 
 _FURNITURE = ("sldNum", "sldImg")
 
@@ -32,7 +30,7 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
         main = package.main_part()
         root, links = package.xml(main), package.links(main)
         size = attributes(root.find("{*}sldSz"))
-        area = (0, 0, int(size.get("cx", 2**40)), int(size.get("cy", 2**40)))
+        area = (0, 0, int(size.get("cx", 2**40)) / EMUS_IN_A_POINT, int(size.get("cy", 2**40)) / EMUS_IN_A_POINT)
         for sight.page, entry in enumerate(root.iterfind("{*}sldIdLst/{*}sldId"), 1):
             pages.append(_Slide(package, links[entry.get(f"{RELATIONSHIP}id")][1], area, sight, members).text())
         return sight.reading(*pages, title=package.title(), members=members)
@@ -73,12 +71,13 @@ class _Slide:
 
     def _shapes(self, parent: Element, outer: Look) -> Iterator[str]:
         shapes = [(shape, _box(shape)) for shape in parent]
+        lids = [(shape_of(shape, self.colours), box) for shape, box in shapes]
         for index, (shape, box) in enumerate(shapes):
             is_off = attributes(shape.find("*/{*}cNvPr")).get("hidden") in ("1", "true")
-            is_off |= tag(parent) == "spTree" and box is not None and not _overlap(box, self.area)
+            is_off |= tag(parent) == "spTree" and box is not None and not overlap(box, self.area)
             box = box or self._inherited_box(shape)
-            is_covered = any(self._covers(other, lid, box) for other, lid in shapes[index + 1 :] if box and lid)
-            is_on_another = any(_overlap(box, under) for _, under in shapes[:index] if box and under)
+            is_covered = any(other.hides(lid, box) for other, lid in lids[index + 1 :] if box and lid)
+            is_on_another = any(overlap(box, under) for _, under in shapes[:index] if box and under)
             look = Look(outer.is_hidden or is_off or is_covered, ground=None if is_on_another else outer.ground)
             match tag(shape):
                 case "sp":
@@ -88,7 +87,9 @@ class _Slide:
                 case "graphicFrame":
                     yield from self._frame(shape, look)
                 case "pic":
-                    self.sight.note_picture(bool(box and (box[2] - box[0]) * (box[3] - box[1]) < SMALLEST_PICTURE))
+                    self.sight.note_picture(
+                        bool(box and (box[2] - box[0]) * (box[3] - box[1]) < SMALLEST_PICTURE / EMUS_IN_A_POINT**2)
+                    )
 
     def _inherited_box(self, shape: Element) -> Box | None:
         if (own := shape.find("*/{*}nvPr/{*}ph")) is None:
@@ -97,12 +98,6 @@ class _Slide:
             if each.get("idx") == own.get("idx") and (box := _box(each.getparent().getparent().getparent())):
                 return box
         return None
-
-    def _covers(self, shape: Element, lid: Box, box: Box) -> bool:
-        """Where the words of a shape stand is not known, so a black bar on any part of it hides them all."""
-        fill = self._colour(shape.find("{*}spPr/{*}solidFill"))
-        is_within = lid[0] <= box[0] and lid[1] <= box[1] and lid[2] >= box[2] and lid[3] >= box[3]
-        return fill is not None and (is_within or (is_dark(fill) and _overlap(lid, box)))
 
     def _shape(self, shape: Element, look: Look) -> str:
         placeholder = shape.find("*/{*}nvPr/{*}ph")
@@ -148,11 +143,7 @@ class _Slide:
         return self.sight.show(run.findtext("{*}t", ""), look)
 
     def _colour(self, fill: Element | None) -> Colour | None:
-        """Not known for a colour that is made lighter, darker or transparent."""
-        if fill is None or not len(fill) or len(fill[0]):
-            return None
-        value = fill[0].get("lastClr") or fill[0].get("val")
-        return self.colours.get(value) if tag(fill[0]) == "schemeClr" else from_hex(value)
+        return colour_of(fill, self.colours)
 
 
 def _box(shape: Element) -> Box | None:
@@ -162,11 +153,8 @@ def _box(shape: Element) -> Box | None:
         return None
     corner, size = attributes(place.find("{*}off")), attributes(place.find("{*}ext"))
     left, top = int(corner.get("x", 0)), int(corner.get("y", 0))
-    return left, top, left + max(int(size.get("cx", 0)), 1), top + max(int(size.get("cy", 0)), 1)
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+    right, bottom = left + max(int(size.get("cx", 0)), 1), top + max(int(size.get("cy", 0)), 1)
+    return left / EMUS_IN_A_POINT, top / EMUS_IN_A_POINT, right / EMUS_IN_A_POINT, bottom / EMUS_IN_A_POINT
 
 
 FORMAT = Format("pptx", _read, _recognises, (".pptx",))

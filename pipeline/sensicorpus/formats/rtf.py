@@ -11,13 +11,16 @@ from striprtf.striprtf import charset_map, destinations, specialchars
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Reading, Sample
 from sensicorpus.formats.html import html_text
+from sensicorpus.formats.shared.bars import anchor, uncovered
 from sensicorpus.formats.shared.code_pages import label_of
+from sensicorpus.formats.shared.office_art import TWIPS_IN_A_POINT, shape_of
 from sensicorpus.formats.shared.sight import BLACK, SMALLEST_PRINT, WHITE, Colour, Look, Sight, paragraphs, row
 from sensicorpus.support.decoding import decode
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\([^'])|([{}])|((?:[^\\{}]++|\\'[0-9a-fA-F]{2})++)", re.DOTALL
 )
+_NUMBER = re.compile(rb"-?\d{1,10}")
 _ESCAPE = re.compile(rb"\\'(..)|[\r\n]")
 # Groups whose text is shown apart from the body.
 _ASIDES = {"footnote", "annotation", "shptxt"} | {edge + page for edge in ("header", "footer") for page in ("", *"lrf")}
@@ -26,7 +29,9 @@ _WRAPPERS = {"shp", "shpgrp", "shpinst", "shppict", "object", "result", "upr"}
 _CHARACTERS = specialchars | {"_": "-", "-": "", "~": " "}
 _BREAKS = {"par", "sect", "page", "\n", "\r"}
 _SWITCHES = {"v", "deleted", "strike", "striked", "super", "up", "htmlrtf", "intbl"}
-_SETTINGS = {"cf", "highlight", "cb", "chcbpat", "chshdng", "cbpat", "fs", "f", "uc"}
+_SETTINGS = {"cf", "highlight", "cb", "chcbpat", "chshdng", "cbpat", "fs", "f", "uc", "itap"}
+_PLACING = {"shptop", "shpbottom", "shpbypage", "shpbymargin", "shpwr", "shpfblwtxt"}
+_NO_WRAPPING, _FROM_PARAGRAPH = 3, 2
 
 
 @dataclass
@@ -35,12 +40,16 @@ class _Group:
     story: "_Story | None"
     settings: dict[str, int]
     name: str = ""
+    # The properties of the shape that it is a part of.
+    shape: dict[str, int] | None = None
 
 
 class _Story:
     def __init__(self) -> None:
         self.blocks: list[str] = []
         self.cells: list[str] = []
+        # The shading of each cell of the row, and of the one that is being defined.
+        self.shadings: list[dict[str, int]] = [{}]
         self.pieces: list[str] = []
 
     def take(self) -> str:
@@ -76,8 +85,18 @@ def rtf_text(data: bytes, sight: Sight) -> str:
             reader.word((word or symbol).decode("latin-1"), int(number) if number else None)
     for story in reader.stories:
         story.end_block()
-    text = paragraphs(dict.fromkeys(paragraphs(story.blocks) for story in reader.stories))
+    text = paragraphs(dict.fromkeys(uncovered(paragraphs(story.blocks), sight) for story in reader.stories))
     return html_text(text, sight) if reader.wraps_html else text
+
+
+def _anchor(shape: dict[str, int]) -> str:
+    if shape.get("shpwr") != _NO_WRAPPING or shape.get("fBehindDocument", shape.get("shpfblwtxt")):
+        return ""
+    top, bottom = (shape.get(edge, 0) / TWIPS_IN_A_POINT for edge in ("shptop", "shpbottom"))
+    is_on_page = (
+        "shpbypage" in shape or "shpbymargin" in shape or shape.get("posrelv", _FROM_PARAGRAPH) < _FROM_PARAGRAPH
+    )
+    return anchor(shape_of(shape), top, bottom - top, is_on_page)
 
 
 class _Reader:
@@ -89,6 +108,7 @@ class _Reader:
         self.fonts: dict[int, str] = {}
         self.colours: dict[int, Colour | None] = {}
         self.mixing: dict[str, Any] = {}
+        self.property = ""
         self.is_optional = False
         # A Unicode character is followed by a stand-in for older programs.
         self.to_skip = 0
@@ -98,7 +118,9 @@ class _Reader:
         if brace == b"{":
             self.groups.append(replace(self.groups[-1], settings=dict(self.groups[-1].settings)))
         elif len(self.groups) > 1:
-            self.groups.pop()
+            closed, outer = self.groups.pop(), self.groups[-1]
+            if closed.shape and outer.shape is None and outer.story:
+                outer.story.pieces.append(_anchor(closed.shape))
 
     def text(self, written: bytes) -> None:
         group = self.groups[-1]
@@ -106,6 +128,10 @@ class _Reader:
             for _ in range(written.count(b";")):
                 red, green, blue = (self.mixing.get(name, 0) for name in ("red", "green", "blue"))
                 self.colours[len(self.colours)], self.mixing = (red, green, blue) if self.mixing else None, {}
+        elif group.name == "sn":
+            self.property = written.strip().decode("latin-1")
+        elif group.name == "sv" and group.shape is not None and _NUMBER.fullmatch(written.strip()):
+            group.shape[self.property] = int(written)
         elif group.story:
             data = _ESCAPE.sub(lambda match: bytes.fromhex((match[1] or b"").decode()), written)
             data, self.to_skip = data[self.to_skip :], max(self.to_skip - len(data), 0)
@@ -118,10 +144,14 @@ class _Reader:
             self._begin(word)
         elif word in _SWITCHES or word in _SETTINGS:
             settings[word] = 1 if number is None else number
+        elif word in _PLACING and group.shape is not None:
+            group.shape[word] = 1 if number is None else number
         elif word == "plain":
-            group.settings = {name: settings[name] for name in ("htmlrtf", "intbl", "cbpat", "uc") if name in settings}
+            group.settings = {
+                name: settings[name] for name in ("htmlrtf", "intbl", "itap", "cbpat", "uc") if name in settings
+            }
         elif word == "pard":
-            settings.update(intbl=0, cbpat=0)
+            settings.update(intbl=0, itap=0, cbpat=0)
         elif word in ("nosupersub", "sub"):
             settings["super"] = 0
         elif word == "ansicpg":
@@ -135,6 +165,10 @@ class _Reader:
 
     def _begin(self, name: str) -> None:
         group = self.groups[-1]
+        if name in ("shp", "shpgrp"):
+            group.shape = {}
+        elif name == "shptxt" and group.shape is not None:
+            group.shape["lTxid"] = 1
         if group.story and name in ("pict", "objdata"):
             self.sight.note("embedded_part", "picture" if name == "pict" else "object")
         if group.story and name in _ASIDES:
@@ -151,6 +185,12 @@ class _Reader:
         if word == "u":
             self._add(chr(number % 65536))
             self.to_skip = settings.get("uc", 1)
+        elif word == "trowd":
+            story.shadings = [{}]
+        elif word in ("clcbpat", "clcbpatraw", "clshdng"):
+            story.shadings[-1][word.removesuffix("raw")] = number
+        elif word == "cellx":
+            story.shadings.append({})
         elif word in ("cell", "nestcell"):
             story.cells.append(story.take())
         elif word in _BREAKS and (settings.get("intbl") or self.wraps_html):
@@ -163,15 +203,14 @@ class _Reader:
     def _add(self, text: str) -> None:
         story, settings = self.groups[-1].story, self.groups[-1].settings
         if story and not settings.get("htmlrtf"):
-            story.pieces.append(text if self.wraps_html else self.sight.show(text, self._look(settings)))
+            story.pieces.append(text if self.wraps_html else self.sight.show(text, self._look(settings, story)))
 
-    def _look(self, settings: dict[str, int]) -> Look:
+    def _look(self, settings: dict[str, int], story: _Story) -> Look:
         def colour(name: str) -> Colour | None:
             return self.colours.get(settings[name]) if settings.get(name) else None
 
         mark = colour("highlight") or colour("cb") or (BLACK if settings.get("chshdng") == 10000 else colour("chcbpat"))
-        # The shading of cells and text boxes is not worked out.
-        ground = colour("cbpat") or (None if settings.get("intbl") or settings.get("in_box") else WHITE)
+        ground = colour("cbpat") or self._behind(settings, story)
         return Look(
             is_hidden=bool(settings.get("v")),
             is_struck=any(map(settings.get, ("strike", "striked", "deleted"))),
@@ -180,6 +219,16 @@ class _Reader:
             colour=colour("cf") or (BLACK if mark else None),
             ground=mark or ground,
         )
+
+    def _behind(self, settings: dict[str, int], story: _Story) -> Colour | None:
+        """Not known in a text box, in a table within a table, or in a cell with a pattern."""
+        if settings.get("in_box") or settings.get("itap", 1) > 1:
+            return None
+        if not settings.get("intbl"):
+            return WHITE
+        if len(story.cells) >= len(story.shadings) - 1 or (cell := story.shadings[len(story.cells)]).get("clshdng"):
+            return None
+        return self.colours.get(cell.get("clcbpat", 0)) or WHITE
 
 
 FORMAT = Format("rtf", _read, _recognises)

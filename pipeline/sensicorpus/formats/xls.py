@@ -1,18 +1,25 @@
 """Excel's .xls files, up to 2003: each sheet's name, rows and comments."""
 
+import struct
 from contextlib import suppress
+from io import BytesIO
 from itertools import pairwise
 from typing import Any
 
 import xlrd
+from olefile import OleFileIO
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Reading, Sample, Unreadable
+from sensicorpus.formats.shared.bars import Box, covers_cell
 from sensicorpus.formats.shared.cells import cell_text
+from sensicorpus.formats.shared.office_art import TWIPS_IN_A_POINT, Palette, drawn_in, shape_of
 from sensicorpus.formats.shared.sight import BLACK, SMALLEST_PRINT, WHITE, Look, Sight, paragraphs, row
 
-_TWIPS_PER_POINT = 20
 _NO_FILL, _SOLID = 0, 1
 _SUPERSCRIPT = 1
+_BEGINS, _DRAWING, _CONTINUES, _WORKSHEET = 0x809, 0xEC, 0x3C, b"\x10\0"
+_PLACE_BYTES = 18
+_SYSTEM_COLOURS = {64: BLACK, 65: WHITE}
 
 
 def _recognises(sample: Sample) -> bool:
@@ -29,20 +36,48 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
     sight = Sight()
     if any(entry.startswith("MBD") for entry in Sample("", data).entries):
         sight.note("embedded_part", "object")
-    return sight.reading(paragraphs(_sheet(sheet, sight) for sheet in book.sheets()))
+    bars = _bars(data, book.colour_map | _SYSTEM_COLOURS)
+    return sight.reading(paragraphs(_sheet(sheet, bars.get(sheet.number, []), sight) for sheet in book.sheets()))
 
 
-def _sheet(sheet: Any, sight: Sight) -> str:
+def _bars(data: bytes, palette: Palette) -> dict[int, list[Box]]:
+    """By the number of their sheet. xlrd reads no shapes."""
+    with OleFileIO(BytesIO(data)) as ole:
+        stream, at = ole.openstream("Workbook").read() if ole.exists("Workbook") else b"", 0
+    drawings: list[list[bytes]] = []
+    while at + 4 <= len(stream):
+        kind, length = struct.unpack_from("<HH", stream, at)
+        content = stream[at + 4 : (at := at + 4 + length)]
+        if kind == _BEGINS and content[2:4] == _WORKSHEET:
+            drawings.append([])
+        elif kind in (_DRAWING, _CONTINUES) and drawings:
+            drawings[-1].append(content)
+    return {
+        number: [
+            struct.unpack_from("<2xH2xH2xH2xH", drawn.place)
+            for drawn in drawn_in(b"".join(pieces))
+            if len(drawn.place) == _PLACE_BYTES and shape_of(drawn.properties, palette).is_bar()
+        ]
+        for number, pieces in enumerate(drawings)
+    }
+
+
+def _sheet(sheet: Any, bars: list[Box], sight: Sight) -> str:
     hidden_rows = {number for number, each in sheet.rowinfo_map.items() if each.hidden}
     hidden_columns = {number for number, each in sheet.colinfo_map.items() if each.hidden or not each.width}
 
     def is_off(line: int, column: int) -> bool:
         return bool(sheet.visibility) or line in hidden_rows or column in hidden_columns
 
+    def shown(line: int, column: int) -> str:
+        if bars and covers_cell(bars, line, column, value := sheet.cell_value(line, column)):
+            return sight.cover(str(value))
+        return _cell(sheet, line, column, is_off(line, column), sight)
+
     blocks = []
     for line in range(sheet.nrows):
         filled = [column for column, value in enumerate(sheet.row_values(line)) if value != ""]
-        blocks.append(row(filter(None, (_cell(sheet, line, each, is_off(line, each), sight) for each in filled))))
+        blocks.append(row(filter(None, (shown(line, each) for each in filled))))
     blocks += [sight.show(note.text, Look(is_off(*place))) for place, note in sorted(sheet.cell_note_map.items())]
     return paragraphs([sheet.name, *blocks]) if paragraphs(blocks) else ""
 
@@ -59,7 +94,7 @@ def _cell(sheet: Any, line: int, column: int, is_hidden: bool, sight: Sight) -> 
             is_hidden,
             is_struck=bool(font.struck_out),
             is_raised=font.escapement == _SUPERSCRIPT,
-            is_tiny=font.height < SMALLEST_PRINT * _TWIPS_PER_POINT,
+            is_tiny=font.height < SMALLEST_PRINT * TWIPS_IN_A_POINT,
             colour=book.colour_map.get(font.colour_index) or BLACK,
             ground=fills.get(style.background.fill_pattern),
         )

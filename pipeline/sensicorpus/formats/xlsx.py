@@ -1,5 +1,6 @@
 """Excel's .xlsx files: each sheet's name, rows and comments."""
 
+import math
 from collections.abc import Iterator
 from io import BytesIO
 from itertools import groupby
@@ -11,8 +12,10 @@ from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.worksheet.cell_range import CellRange
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Reading, Sample
+from sensicorpus.formats.shared.bars import Box, covers_cell
 from sensicorpus.formats.shared.cells import cell_text
-from sensicorpus.formats.shared.packages import Package
+from sensicorpus.formats.shared.drawings import Theme, shape_of
+from sensicorpus.formats.shared.packages import RELATIONSHIP, Element, Package, tag
 from sensicorpus.formats.shared.sight import (
     BLACK,
     SMALLEST_PRINT,
@@ -38,16 +41,45 @@ def _read(data: bytes, options: ExtractOptions) -> Reading:
     sight = Sight()
     with Package(data, options) as package:
         theme, title = package.theme_colours(package.main_part()), package.title()
+        bars = _bars(package, theme)
         if any(part.startswith(_DRAWINGS) for part in package.namelist()):
             sight.note("embedded_part", "picture, chart or text box")
     book = load_workbook(BytesIO(data), data_only=True, rich_text=True, keep_links=False)
     colours = {number: theme.get(name) for number, name in enumerate(_THEME)}
-    return sight.reading(paragraphs(_Sheet(sheet, colours, sight).text() for sheet in book.worksheets), title=title)
+    sheets = (_Sheet(sheet, colours, bars.get(sheet.title, []), sight) for sheet in book.worksheets)
+    return sight.reading(paragraphs(sheet.text() for sheet in sheets), title=title)
+
+
+def _bars(package: Package, theme: Theme) -> dict[str, list[Box]]:
+    """By the name of their sheet. openpyxl reads no shapes."""
+    links, found = package.links(package.main_part()), {}
+    for sheet in package.xml(package.main_part()).iter("{*}sheet"):
+        _, part = links.get(sheet.get(f"{RELATIONSHIP}id"), ("", ""))
+        shapes = (
+            each for name in package.linked(part, "drawing") for each in package.xml(name).iterfind(".//{*}spPr/..")
+        )
+        places = ((shape_of(shape, theme), _cells_under(shape.getparent())) for shape in shapes)
+        found[sheet.get("name")] = [box for shape, box in places if box and shape.is_bar()]
+    return found
+
+
+def _cells_under(anchor: Element) -> Box | None:
+    """None for a part of a group. A bar that is not tied to cells at both ends may reach any of them."""
+    if not tag(anchor).endswith("Anchor"):
+        return None
+    left, top = (int(anchor.findtext(f"{{*}}from/{{*}}{name}", 0)) + 1 for name in ("col", "row"))
+    if anchor.find("{*}to") is None:
+        return left, top, math.inf, math.inf
+    right, bottom = (
+        int(anchor.findtext(f"{{*}}to/{{*}}{name}")) + bool(int(anchor.findtext(f"{{*}}to/{{*}}{name}Off", 0)))
+        for name in ("col", "row")
+    )
+    return left, top, right, bottom
 
 
 class _Sheet:
-    def __init__(self, sheet: Any, theme: dict[int, Colour | None], sight: Sight) -> None:
-        self.sheet, self.theme, self.sight = sheet, theme, sight
+    def __init__(self, sheet: Any, theme: dict[int, Colour | None], bars: list[Box], sight: Sight) -> None:
+        self.sheet, self.theme, self.bars, self.sight = sheet, theme, bars, sight
         self.is_hidden = sheet.sheet_state != "visible"
         self.hidden_rows = {number for number, each in sheet.row_dimensions.items() if each.hidden or each.ht == 0}
         columns = [each for each in sheet.column_dimensions.values() if each.hidden or each.width == 0]
@@ -84,6 +116,8 @@ class _Sheet:
             ground = self._colour(cell.fill.fgColor) if fill == "solid" else None if fill else WHITE
             self.looks[style] = self._look(cell.font, Look(ground=ground))
         look = self.looks[style]._replace(is_hidden=self._is_off(cell))
+        if self.bars and covers_cell(self.bars, cell.row, cell.column, cell.value):
+            return self.sight.cover(str(cell.value))
         if look.blends_in and look.ground == WHITE and any(cell.coordinate in area for area in self.painted):
             look = look._replace(ground=None)
         if not isinstance(cell.value, CellRichText):

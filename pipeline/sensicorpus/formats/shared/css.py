@@ -78,12 +78,12 @@ def _declarations(body: str) -> tuple[Style, Style]:
 def look_of(style: Style, outer: Look) -> Look:
     if not style:
         return outer
-    size, colour = _points(style.get("font-size")), _rgba(style.get("color", ""))
+    size, colour = points(style.get("font-size")), rgba(style.get("color", ""))
     is_clear = colour is not None and not colour[1]
     ground = outer.ground
     if "(" in re.sub(r"rgba?\(|hsla?\(", "", style.get("background", "") + style.get("background-image", "")):
         ground = None  # A picture or a gradient.
-    elif (fill := _rgba(style.get("background", ""))) and fill[1]:
+    elif (fill := rgba(style.get("background", ""))) and fill[1]:
         ground = fill[0] if fill[1] == 1 else None
     is_relative = style.get("font-size", "").endswith(("em", "%"))
     return Look(
@@ -97,7 +97,7 @@ def look_of(style: Style, outer: Look) -> Look:
 
 
 def _is_off(style: Style) -> bool:
-    lengths = {name: points for name, value in style.items() if (points := _points(value)) is not None}
+    lengths = {name: length for name, value in style.items() if (length := points(value)) is not None}
     is_shut = any(lengths.get(name, 9) <= 1 for name in ("height", "max-height", "width", "max-width"))
     return (
         style.get("display") == "none"
@@ -108,13 +108,13 @@ def _is_off(style: Style) -> bool:
     )
 
 
-def _points(value: str | None) -> float | None:
+def points(value: str | None) -> float | None:
     match = _LENGTH.fullmatch(value or "")
     return float(match[1]) * _POINTS[match[2]] if match else None
 
 
 @lru_cache(maxsize=1024)
-def _rgba(value: str) -> tuple[Colour, float] | None:
+def rgba(value: str) -> tuple[Colour, float] | None:
     """The first colour in a value, and its opacity. Word has a name of its own for black."""
     for word in _COLOUR.findall(value.replace("windowtext", "black")):
         if isinstance(colour := parse_color(word), tuple):

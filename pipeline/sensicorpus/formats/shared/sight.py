@@ -62,6 +62,11 @@ class Sight:
             return text.replace(text.strip(), HOLE)
         return raised(text) if look.is_raised else text
 
+    def cover(self, text: str) -> str:
+        """What a reader sees of a text that lies under something."""
+        self.leave_out(text)
+        return HOLE if text.strip() else text
+
     def leave_out(self, text: str, reason: str = "hidden_text") -> None:
         if count := sum(map(str.isalnum, text)):
             self._unseen[self.page, reason] += count

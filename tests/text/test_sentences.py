@@ -25,6 +25,7 @@ def split(text):
         ["Quill et al. found nothing.", "Her Ph.D.'s topic was soil.", "She has a Ph.D.: that helps."],
         ["Acme Corp. v. Quill, 12 F.3d 345 (9th Cir. 1999), controls.", "It cites 15 U.S.C. § 78j."],
         ["We sold it to Acme Inc.", "The price was low.", "Mr. J. R. Quill of the U.S. Army agreed."],
+        ["Mr H.İ. Kaya and Ms A.Ö. Demir met İ. Yılmaz.", "He left."],
         ["We meet at 9 a.m. Tuesday on Jan. 5.", "Will you come?", "Good!"],
         ['"Why not?" she asked.', 'He said "it is late."', "(Nobody minded.)", "They stayed."],
         ["got your note.", "will call later."],

@@ -25,7 +25,8 @@ _CANDIDATE = re.compile(
 )
 _OPENERS = "\"'“‘([{<*"
 _NEXT_WORD = re.compile(r"""["'“‘(\[*]{0,3}(\w{0,30})(\.?)""")
-_DOTTED = re.compile(r"(?:[a-z]{1,2}\.){1,5}[a-z]|\d[\d:]*[ap]\.m")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.){1,5}[^\W\d_]|\d[\d:]*[ap]\.m")
+_ACCENT = re.compile("[\u0300-\u036f]")  # as a character of its own, which İ has once it is in lower case
 _ENUMERATOR = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}|[a-z]|[ivx]{1,4}")
 _ITEM = re.compile(r"(?<!\S)(?P<open>\(?)(?P<count>\d{1,2}|[a-z])(?P<close>\.\)|[.)])\s++(?=[\"“]?[A-Z])")
 _SHORTENED = TITLES | ABBREVIATIONS | BEFORE_NUMBERS
@@ -112,7 +113,7 @@ def _is_boundary(block: str, match: re.Match[str], sentence_start: int) -> bool:
     ):
         return False
 
-    word = last.lower().rpartition("/")[2].rpartition("-")[2]
+    word = _ACCENT.sub("", last.lower()).rpartition("/")[2].rpartition("-")[2]
     if word in TITLES and not (word in ("ms", "rep", "gen", "ft", "gov", "v") and starts_sentence):
         return False
     if _ENUMERATOR.fullmatch(last.lower()) and (len(words) == 1 or words[-2].endswith(":")):

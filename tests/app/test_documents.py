@@ -139,3 +139,12 @@ def test_a_full_disk_is_named_and_leaves_no_half_index(corpus, monkeypatch):
         full.setattr(sqlite3, "connect", cramped)
         DocumentIndex(corpus)
     assert "memo01.txt" in DocumentIndex(corpus)
+
+
+def test_a_reviewer_need_not_wait_for_the_first_ranking(corpus, monkeypatch):
+    monkeypatch.setattr("sensicorpus.app.ranking.Rankings.refresh", lambda *_: None)
+    (ann,) = office(corpus, "ann:reviewer")
+    first = ann.open("/review").follow("Start now")
+    assert "The ranking is not ready" in first.text
+    second = first.submit("Confirm")
+    assert second.address.startswith("/review/document") and second.address != first.address

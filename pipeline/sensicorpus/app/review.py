@@ -48,7 +48,9 @@ def index() -> Response | str:
     if waiting:
         rankings().refresh(g.build, SECONDS_FOR_THE_FIRST_RANKING)
     ranking, is_open = rankings().latest, set(waiting)
-    if waiting and not ranking and not rankings().problem:
+    if "now" in request.args:
+        session["is_not_waiting"] = True
+    if waiting and not ranking and not rankings().problem and not session.get("is_not_waiting"):
         return render_template("review.html", is_preparing=True)
     if "again" in request.args:
         _claims().forget_skips()
@@ -70,7 +72,8 @@ def show() -> str:
     review = {
         "why": ranking.why(document.doc_id, order)
         if ranking and ranking.probabilities(document.doc_id)
-        else rankings().problem,
+        else rankings().problem
+        or ("" if ranking else "The ranking is not ready, so documents come in their own order."),
         "estimates": ranking.estimates() if ranking else {},
         "order": order,
         "orders": ORDERS,

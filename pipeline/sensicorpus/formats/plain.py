@@ -14,9 +14,9 @@ _DATA_ENDINGS = {
 }  # fmt: skip
 _OTHER_SIGNATURES = (b"%!PS", b"\x1f\x8b")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f\x7f\ufffd]")
-_SOME_PROSE = re.compile(r"(?: [a-z]{2,12},?){8}")
+_SOME_PROSE = re.compile(rb"(?: [a-z]{2,12},?){8}")
 _MOST_CONTROLS = 0.05
-_SAMPLE_BYTES = 2**20
+_SAMPLE_BYTES, _PIECES, _PIECE_BYTES = 2**20, 16, 4096
 
 
 def _recognises(sample: Sample) -> bool:
@@ -25,9 +25,12 @@ def _recognises(sample: Sample) -> bool:
 
 
 def _read(data: bytes, options: ExtractOptions) -> Reading:
-    start = decode(data[:_SAMPLE_BYTES])
+    start = data[:_SAMPLE_BYTES]
+    # Decoding what is not text is slow, so some evenly spread pieces stand for it.
+    step = _PIECE_BYTES * (1 + len(start) // (_PIECES * _PIECE_BYTES))
+    pieces = decode(b"".join(start[at : at + _PIECE_BYTES] for at in range(0, len(start), step)))
     # Text that another tool pulled out of a binary file has prose amid the noise.
-    if len(_CONTROL.findall(start)) > _MOST_CONTROLS * len(start) and not _SOME_PROSE.search(start):
+    if len(_CONTROL.findall(pieces)) > _MOST_CONTROLS * len(pieces) and not _SOME_PROSE.search(start):
         raise Unreadable("binary")
     return Reading(Document(text=repair(tidy(decode(data)))))
 

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import pyarrow.parquet as pq
 
+from sensicorpus.core.numbering import id_numbers
 from sensicorpus.release.manifest import Release, set_path
 
 CHANGES = ("added", "removed", "relabelled", "moved", "reworded")
@@ -44,7 +45,8 @@ def _rows(release: Release, type: str, labels: str) -> pd.DataFrame:
     ]
     rows = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=[*columns, "split"])
     # Where repeats are kept, the first copy is compared with the first, and so on.
-    return rows.set_index(["sentence_id", rows.groupby("sentence_id").cumcount().rename("copy")], drop=False)
+    ids = id_numbers(rows["sentence_id"].to_numpy())
+    return rows.set_index(ids + rows.groupby(ids, sort=False).cumcount().to_numpy("uint64"))
 
 
 def _compare_set(old: pd.DataFrame, new: pd.DataFrame, key: tuple[str, str], explain: Explain | None) -> pd.DataFrame:
@@ -56,19 +58,20 @@ def _compare_set(old: pd.DataFrame, new: pd.DataFrame, key: tuple[str, str], exp
         for parts in ([old.loc[shared], removed.iloc[gone]], [new.loc[shared], added.iloc[come]])
     )
     removed, added = removed.drop(removed.index[gone]), added.drop(added.index[come])
-    documents = dict(zip(was["doc_id"], now["doc_id"], strict=True))  # their ids may have changed
+    # A document's id may have changed, so each side goes by its own.
+    had_document, has_document = was["doc_id"].unique(), now["doc_id"].unique()
 
     def changes(change: str, column: str, why: str) -> pd.DataFrame:
-        rows = now.assign(change=change, why=why, old=was[column].astype(str), new=now[column].astype(str))
-        return rows[was[column] != now[column]]
+        before, after = (rows[was[column] != now[column]] for rows in (was, now))
+        return after.assign(change=change, why=why, old=before[column].astype(str), new=after[column].astype(str))
 
     known = explain(key[0], removed) if explain and len(removed) else {}
-    otherwise = removed["doc_id"].isin(documents).map({True: "", False: "its document is no longer in the set"})
+    otherwise = removed["doc_id"].isin(had_document).map({True: "", False: "its document is no longer in the set"})
     parts = [
         added.assign(
             change="added",
             new=added["split"],
-            why=added["doc_id"].isin(documents.values()).map({True: "", False: "its document is new to the set"}),
+            why=added["doc_id"].isin(has_document).map({True: "", False: "its document is new to the set"}),
         ),
         removed.assign(
             change="removed",

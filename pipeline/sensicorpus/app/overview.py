@@ -7,7 +7,6 @@ from werkzeug import Response
 
 from sensicorpus.annotation.votes import agreed_label
 from sensicorpus.app.access import ROLES
-from sensicorpus.app.review import still_to_review
 from sensicorpus.app.voting import undecided
 
 page, report = Blueprint("overview", __name__), Blueprint("report", __name__)
@@ -29,7 +28,7 @@ def _steps() -> Iterator[tuple[str, str, str]]:
     if "types" in pages and (blank := [type for type, text in definitions.items() if not text]):
         yield f"Annotators and reviewers have no definition of {', '.join(blank)}.", "Write it", url_for("types.index")
     if "review" in pages:
-        if waiting := still_to_review(build):
+        if waiting := build.still_to_review():
             yield (
                 f"{len(waiting):,} of {len(build.index):,} documents are not judged for every type.",
                 "Review",

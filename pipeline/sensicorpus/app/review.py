@@ -31,20 +31,9 @@ def _order() -> str:
     return session.get("order", current_app.config["REVIEW_ORDER"])
 
 
-def still_to_review(build: Build) -> list[str]:
-    """The documents with text and with a type that nobody has judged."""
-    types, verdicts = build.definitions().keys(), build.verdicts()
-
-    def is_open(doc_id: str) -> bool:
-        judged = build.built_labels.get(doc_id, {})
-        return not types <= (judged | verdicts[doc_id].labels if doc_id in verdicts else judged).keys()
-
-    return [doc_id for doc_id in build.index if doc_id not in build.index.without_text and is_open(doc_id)]
-
-
 @page.get("/review")
 def index() -> Response | str:
-    waiting = still_to_review(g.build)
+    waiting = g.build.still_to_review()
     if waiting:
         rankings().refresh(g.build, SECONDS_FOR_THE_FIRST_RANKING)
     ranking, is_open = rankings().latest, set(waiting)
@@ -78,7 +67,7 @@ def show() -> str:
         "order": order,
         "orders": ORDERS,
         "done": len(mine),
-        "waiting": len(still_to_review(g.build)),
+        "waiting": len(g.build.still_to_review()),
         "previous": earlier[-1] if earlier else None,
         "holder": _claims().holder(document.doc_id),
     }

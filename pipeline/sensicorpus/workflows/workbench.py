@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -57,6 +58,7 @@ class Build:
         for doc_id, type, label in corpus.frame(tables.LABELS).to_numpy().tolist():
             self.built_labels.setdefault(doc_id, {})[type] = label
         self._cards: dict[Key, Card | None] = {}
+        self._unjudged = lru_cache(1)(self._unjudged_when_built)
         self._marked = self._disputed_marks()
         self.definitions = _Watched(self.folder.types, self._definitions)
         self.tasks = _Watched(self.folder.tasks, lambda: [card.task for card in self.cards(self.ballots.tasks())])
@@ -80,6 +82,19 @@ class Build:
         """The labels of the documents that people have reviewed, in the order of their first review."""
         verdicts = self.verdicts()
         return {doc_id: self.labels_of(doc_id, verdicts) for doc_id in verdicts}
+
+    def still_to_review(self) -> list[str]:
+        """The documents with text and with a type that nobody has judged."""
+        types, verdicts = frozenset(self.definitions()), self.verdicts()
+        return [
+            doc_id
+            for doc_id, lacking in self._unjudged(types).items()
+            if doc_id not in verdicts or not lacking <= verdicts[doc_id].labels.keys()
+        ]
+
+    def _unjudged_when_built(self, types: frozenset[str]) -> dict[str, frozenset[str]]:
+        with_text = (doc_id for doc_id in self.index if doc_id not in self.index.without_text)
+        return {doc_id: own for doc_id in with_text if (own := types.difference(self.built_labels.get(doc_id, ())))}
 
     def cards(self, tasks: list[Task]) -> list[Card]:
         """Of the tasks whose sentences are in the corpus."""

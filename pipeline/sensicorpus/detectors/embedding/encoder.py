@@ -51,7 +51,9 @@ class Encoder:
             for chunk, vectors in zip(chunks, results, strict=True):
                 known.update(zip(chunk, vectors, strict=True))
                 stored.put(zip(chunk, vectors, strict=True) if remember else ())
-        self._recent = known | dict(islice(self._recent.items(), REMEMBERED))
+        if len(self._recent) > REMEMBERED:
+            self._recent = {}
+        self._recent.update(islice(known.items(), REMEMBERED))
         packed = b"".join(known[sentence] for sentence in sentences)
         return np.frombuffer(packed, np.float16).reshape(-1, WIDTH).astype(np.float32)
 

@@ -1,6 +1,6 @@
 """What the screen sees of a document: its words, its opening, its head, and MiniLM's vectors of its first sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -14,6 +14,7 @@ ENCODED_SENTENCES, OPENING_SENTENCES, HEAD_CHARACTERS = 12, 6, 600
 FEWEST_WORDS = 3  # a shorter sentence is a greeting or a label
 VIEW_LENGTHS = np.sqrt(np.array([0.5, 0.5, 0.4], np.float32))  # of the words, the opening and the head; vectors have 1
 HASHES = 2**22  # of words and word pairs, in each view
+ROWS_AT_ONCE = 2000  # all at once would need several times the memory of the result
 FEW_ROWS = 100  # with more, a word counts only once two rows use it
 
 
@@ -37,12 +38,23 @@ def count_documents(
 ) -> Counted:
     openings = list(map(opening, sentences))
     vectors = encoder(embeddings).vectors([sentence for own in openings for sentence in own], remember)
+    counts = _by_rows(lambda rows: _views(texts[rows], openings[rows]), len(texts))
+    return Counted(counts, np.split(vectors, np.cumsum(list(map(len, openings)))[:-1]))
+
+
+def _views(texts: Sequence[str], openings: Sequence[Sequence[str]]) -> sparse.csr_array:
     views = [
         _hashed(texts),
         _hashed([" ".join(own[:OPENING_SENTENCES]) for own in openings]),
         _hashed([text[:HEAD_CHARACTERS].partition("\n\n")[0] for text in texts], pairs=False),
     ]
-    return Counted(sparse.hstack(views, "csr"), np.split(vectors, np.cumsum(list(map(len, openings)))[:-1]))
+    return sparse.hstack(views, "csr")
+
+
+def _by_rows(work: Callable[[slice], sparse.csr_array], rows: int) -> sparse.csr_array:
+    if rows <= ROWS_AT_ONCE:
+        return work(slice(None))
+    return sparse.vstack([work(slice(first, first + ROWS_AT_ONCE)) for first in range(0, rows, ROWS_AT_ONCE)], "csr")
 
 
 def count_sentences(sentences: Sequence[str]) -> Counted:
@@ -69,14 +81,18 @@ class Space(NamedTuple):
     @classmethod
     def fit(cls, counted: Counted) -> Self:
         rows, (columns, uses) = len(counted.vectors), np.unique(counted.counts.indices, return_counts=True)
-        kept, vectors = uses >= 1 + (rows > FEW_ROWS), np.concatenate(counted.vectors)
+        kept = uses >= 1 + (rows > FEW_ROWS)
         rarity = 1 + np.log((1 + rows) / (1 + uses[kept]))
-        return cls(columns[kept], rarity.astype(np.float32), vectors.sum(0) / max(len(vectors), 1))
+        total = sum((own.sum(0) for own in counted.vectors), np.zeros(WIDTH, np.float32))
+        return cls(columns[kept], rarity.astype(np.float32), total / max(sum(map(len, counted.vectors)), 1))
 
     def words(self, counted: Counted) -> sparse.csr_array:
-        counts, rows = counted.counts, len(counted.vectors)
-        places = np.searchsorted(self.columns, counts.indices)
-        known = np.append(self.columns, -1)[places] == counts.indices
+        return _by_rows(lambda rows: self._weighted(counted.counts[rows]), len(counted.vectors))
+
+    def _weighted(self, counts: sparse.csr_array) -> sparse.csr_array:
+        rows, places = counts.shape[0], np.searchsorted(self.columns, counts.indices)
+        known = places < len(self.columns)
+        known[known] = self.columns[places[known]] == counts.indices[known]
         places, views = places[known], counts.indices[known] // HASHES
         values = (1 + np.log(counts.data[known])) * self.rarity[places]
         parts = np.repeat(np.arange(rows), np.diff(counts.indptr))[known] * len(VIEW_LENGTHS) + views

@@ -53,6 +53,7 @@ class Ballots:
 
     def find(self, references: Iterable[Reference]) -> list[Place | None]:
         references = list(references)
+        self._find_unchanged({each for each in references if each.original and each not in self._found})
         if new := {reference for reference in references if reference not in self._found}:
             for reference, fitting in find_again(new, places(self._corpus)).items():
                 self._found[reference] = fitting[0] if fitting else None
@@ -68,6 +69,16 @@ class Ballots:
         record_votes(path, votes)
         for vote in votes:
             self._found.setdefault(vote.reference, None)  # it stays under its own id
+
+    def _find_unchanged(self, references: set[Reference]) -> None:
+        """Most still have their ids, and finding those takes a tenth of the time of a search by their words."""
+        if references:
+            ids = {reference.sentence_id for reference in references}
+            rows = self._corpus.select(tables.SEGMENTS, "sentence_id", ids, list(Place._fields))
+            same = {
+                (place.sentence_id, text_id(place.original)): place for place in map(Place._make, rows.to_numpy()[::-1])
+            }
+            self._found |= {ref: place for ref in references if (place := same.get((ref.sentence_id, ref.original)))}
 
     def _standing(self, paths: list[Path]) -> list[Standing]:
         stamps = {path: file_stamp(path) for path in paths}

@@ -90,7 +90,7 @@ def time_pages(corpus: str) -> None:
             if lxml.html.fromstring(page.text).forms:
                 show(
                     f"{name} and the next page",
-                    median_seconds(partial(_decide, session, pages, fields), 25),
+                    median_seconds(partial(_decide, session, pages, fields), 9),
                     "a static file",
                     static,
                 )

@@ -9,6 +9,7 @@ import pytest
 import xlwt
 from docx.oxml import parse_xml
 from olefile import OleFileIO
+from pptx.enum.shapes import MSO_SHAPE
 from pptx.util import Pt
 
 from helpers.documents import compound_file, read, reasons, saved, unzipped, zipped
@@ -137,11 +138,11 @@ def as_xls(fill):
     return compound_file({"Workbook": stream + struct.pack("<HH", 0xEC, len(shape)) + shape + end})
 
 
-def as_pptx(fill):
+def as_pptx(fill, form=MSO_SHAPE.RECTANGLE):
     slide = (deck := pptx.Presentation()).slides.add_slide(deck.slide_layouts[6])
     for at, line in enumerate(LINES):
         slide.shapes.add_textbox(0, Pt(100 * at), Pt(400), Pt(30)).text_frame.text = line
-    box = slide.shapes.add_shape(1, Pt(150), Pt(105), Pt(100), Pt(20))
+    box = slide.shapes.add_shape(form, Pt(150), Pt(105), Pt(100), Pt(20))
     box.fill.solid()
     box.fill.fore_color.rgb = pptx.dml.color.RGBColor.from_string(fill)
     box.line.fill.background()
@@ -160,6 +161,10 @@ WRITERS = [as_docx, as_older_docx, as_doc, as_rtf, as_odt, as_ods, as_odp, as_xl
 def test_a_black_or_a_white_box_hides_its_line_and_so_does_a_coloured_one_except_on_a_slide(write):
     assert seen(write(BLACK)) == seen(write(WHITE)) == (LINES[::2], ["hidden_text"])
     assert seen(write(YELLOW)) == ((LINES, []) if write in (as_odp, as_pptx) else seen(write(BLACK)))
+
+
+def test_a_black_oval_on_a_slide_hides_its_text_too():
+    assert seen(as_pptx(BLACK, MSO_SHAPE.OVAL)) == (LINES[::2], ["hidden_text"])
 
 
 @pytest.mark.parametrize("top, shown", [(0, []), (400, LINES[1:2])])

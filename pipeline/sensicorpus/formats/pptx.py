@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sensicorpus.formats.documents import ExtractOptions, Format, Member, Reading, Sample
-from sensicorpus.formats.shared.bars import Box, overlap
+from sensicorpus.formats.shared.bars import Box, Shape, overlap
 from sensicorpus.formats.shared.drawings import EMUS_IN_A_POINT, colour_of, shape_of
 from sensicorpus.formats.shared.packages import RELATIONSHIP, SMALLEST_PICTURE, Element, Package, attributes, tag
 from sensicorpus.formats.shared.sight import (
@@ -71,7 +71,7 @@ class _Slide:
 
     def _shapes(self, parent: Element, outer: Look) -> Iterator[str]:
         shapes = [(shape, _box(shape)) for shape in parent]
-        lids = [(shape_of(shape, self.colours), box) for shape, box in shapes]
+        lids = [(self._as_lid(shape), box) for shape, box in shapes]
         for index, (shape, box) in enumerate(shapes):
             is_off = attributes(shape.find("*/{*}cNvPr")).get("hidden") in ("1", "true")
             is_off |= tag(parent) == "spTree" and box is not None and not overlap(box, self.area)
@@ -90,6 +90,11 @@ class _Slide:
                     self.sight.note_picture(
                         bool(box and (box[2] - box[0]) * (box[3] - box[1]) < SMALLEST_PICTURE / EMUS_IN_A_POINT**2)
                     )
+
+    def _as_lid(self, element: Element) -> Shape:
+        """An oval or any other form that someone has filled counts as the box around it."""
+        shape, is_filled = shape_of(element, self.colours), element.find("{*}spPr/{*}solidFill") is not None
+        return shape._replace(is_rectangle=shape.is_rectangle or is_filled)
 
     def _inherited_box(self, shape: Element) -> Box | None:
         if (own := shape.find("*/{*}nvPr/{*}ph")) is None:
